@@ -1,0 +1,105 @@
+//! Files that are written whole or not at all.
+
+use std::fs;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::failure::{Failure, Result};
+
+/// A path that has been found writable, so that a long job does not end in a typo.
+#[derive(Clone)]
+pub struct Destination {
+    path: PathBuf,
+}
+
+impl Destination {
+    pub fn new(path: &Path) -> Result<Self> {
+        // Replace what a link points to, not the link.
+        let destination = Self { path: fs::canonicalize(path).unwrap_or_else(|_| path.into()) };
+        let names_a_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
+        let checked = if names_a_folder {
+            Err(io::ErrorKind::IsADirectory.into())
+        } else if destination.is_stream() {
+            Ok(())
+        } else {
+            destination.draft().map(drop)
+        };
+        match checked {
+            Ok(()) => Ok(destination),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                Err(Failure::BadInput(format!("cannot write {}: its folder does not exist", path.display())))
+            }
+            Err(error) => {
+                Err(Failure::BadInput(format!("cannot write {}: {}", path.display(), error.kind())))
+            }
+        }
+    }
+
+    /// Refuses to replace `input`, which the command reads.
+    pub fn spare(&self, input: &Path) -> Result {
+        match fs::canonicalize(input) {
+            Ok(path) if path == self.path && !self.is_stream() => Err(Failure::BadInput(format!(
+                "{} is an input of this command; write to another file",
+                input.display()
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    /// Puts what `contents` writes in the file's place, once it is complete and on disk.
+    pub fn write(&self, contents: impl FnOnce(&mut dyn Write) -> Result) -> Result {
+        let failed =
+            |error: io::Error| Failure::Other(format!("cannot write {}: {error}", self.path.display()));
+        if self.is_stream() {
+            return buffered(fs::OpenOptions::new().write(true).open(&self.path).map_err(failed)?, contents);
+        }
+        let draft = self.draft().map_err(failed)?;
+        buffered(draft.as_file(), contents)?;
+        draft.as_file().sync_all().map_err(failed)?;
+        draft.persist(&self.path).map(drop).map_err(|error| failed(error.error))
+    }
+
+    /// A device or a pipe cannot be replaced, only written to.
+    fn is_stream(&self) -> bool {
+        self.path.exists() && !self.path.is_file()
+    }
+
+    fn draft(&self) -> io::Result<NamedTempFile> {
+        let folder = self.path.parent().filter(|folder| !folder.as_os_str().is_empty());
+        let create = |path: &Path| fs::File::create_new(path);
+        let draft = tempfile::Builder::new()
+            .prefix(".deckmath-")
+            .make_in(folder.unwrap_or(Path::new(".")), create)?;
+        if let Ok(old) = self.path.metadata() {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        Ok(draft)
+    }
+}
+
+pub fn buffered(sink: impl Write, contents: impl FnOnce(&mut dyn Write) -> Result) -> Result {
+    let mut sink = BufWriter::with_capacity(1 << 16, sink);
+    contents(&mut sink)?;
+    Ok(sink.flush()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_leaves_the_old_file_and_no_other() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("result");
+        fs::write(&path, "old").unwrap();
+        let written = Destination::new(&path).unwrap().write(|out| {
+            out.write_all(&[b'x'; 1 << 20])?;
+            Err(Failure::Other("interrupted".into()))
+        });
+        assert!(written.is_err());
+        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

@@ -1,0 +1,106 @@
+//! `--format` and `--output`: one result, as a table, JSON or CSV.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use serde::Serialize;
+
+use super::failure::Result;
+use super::file::{Destination, buffered};
+use super::table::printable;
+
+/// A command's result.
+pub trait Report {
+    /// For people. Text from a user must pass through [`printable`].
+    fn table(&self, out: &mut dyn Write) -> io::Result<()>;
+
+    fn json(&self) -> impl Serialize;
+
+    /// The header, then the rows. Text from a user must pass through [`csv_text`].
+    fn csv(&self) -> impl Iterator<Item = Vec<String>>;
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Table,
+    Json,
+    Csv,
+}
+
+#[derive(Args)]
+pub struct OutputFlags {
+    /// How to write the result [default: table, or by the extension of --output]
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<Format>,
+    /// Write the result to a file instead of stdout
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+pub struct Output {
+    pub format: Format,
+    file: Option<Destination>,
+}
+
+impl OutputFlags {
+    /// Checks the destination. Call it before the work, with the files that the command reads.
+    pub fn open<'a>(&self, inputs: impl IntoIterator<Item = &'a Path>) -> Result<Output> {
+        let path = self.output.as_deref().filter(|&path| path != "-");
+        let file = path.map(Destination::new).transpose()?;
+        if let Some(file) = &file {
+            inputs.into_iter().try_for_each(|input| file.spare(input))?;
+        }
+        let by_extension = || Format::from_str(path?.extension()?.to_str()?, true).ok();
+        Ok(Output { format: self.format.or_else(by_extension).unwrap_or(Format::Table), file })
+    }
+}
+
+impl Output {
+    pub fn report(&self, report: &impl Report) -> Result {
+        self.write(|out| match self.format {
+            Format::Table => Ok(report.table(out)?),
+            Format::Json => {
+                serde_json::to_writer_pretty(&mut *out, &report.json()).map_err(io::Error::from)?;
+                Ok(writeln!(out)?)
+            }
+            Format::Csv => Ok(write_csv(out, report.csv())?),
+        })
+    }
+
+    /// For a result that is plain text, or too large to hold.
+    pub fn write(&self, contents: impl FnOnce(&mut dyn Write) -> Result) -> Result {
+        match &self.file {
+            Some(file) => file.write(contents),
+            None => buffered(io::stdout().lock(), contents),
+        }
+    }
+}
+
+fn write_csv(out: &mut dyn Write, rows: impl Iterator<Item = Vec<String>>) -> io::Result<()> {
+    let mut writer = csv::Writer::from_writer(out);
+    for row in rows {
+        // The crate's own conversion would hide a closed pipe.
+        writer.write_record(row).map_err(|error| match error.into_kind() {
+            csv::ErrorKind::Io(error) => error,
+            other => io::Error::other(format!("{other:?}")),
+        })?;
+    }
+    writer.flush()
+}
+
+/// Text that a spreadsheet will not run as a formula.
+pub fn csv_text(text: &str) -> String {
+    let quote = if text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) {
+        "'"
+    } else {
+        ""
+    };
+    format!("{quote}{}", printable(text))
+}
+
+/// The cells of a row, from anything that displays.
+macro_rules! cells {
+    ($($cell:expr),* $(,)?) => { vec![$($cell.to_string()),*] };
+}
+pub(super) use cells;

@@ -1,0 +1,96 @@
+//! One bit from each of many states.
+
+use std::ops::Range;
+
+/// Long enough to hide the cost of choosing an instruction, short enough for 64 to fit in 32 KiB
+/// of cache.
+const WORDS: usize = 64;
+pub const LANES: usize = WORDS * 64;
+
+/// Compiles a function once for each instruction set. NEON and SSE2 are the baselines of their
+/// architectures, so the default version has them.
+macro_rules! vectorised {
+    ($function:item) => {
+        #[multiversion::multiversion(targets(
+            "x86_64+avx512f+avx512bw+avx512vl+avx512vpopcntdq+avx512dq+bmi2+popcnt",
+            "x86_64+avx512f+avx512bw+avx512vl+avx512dq+bmi2+popcnt",
+            "x86_64+avx2+fma+bmi2+popcnt",
+        ))]
+        $function
+    };
+}
+pub(crate) use vectorised;
+
+/// The instruction set that the kernels use on this processor.
+pub fn instruction_set() -> &'static str {
+    #[cfg(target_arch = "x86_64")]
+    return if is_x86_feature_detected!("avx512bw") {
+        "AVX-512"
+    } else if is_x86_feature_detected!("avx2") {
+        "AVX2"
+    } else {
+        "SSE2"
+    };
+    #[cfg(not(target_arch = "x86_64"))]
+    return if cfg!(target_feature = "neon") { "NEON" } else { "no SIMD" };
+}
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Plane(pub [u64; WORDS]);
+
+// These are inlined so that they take on the instruction set of their caller.
+impl Plane {
+    pub const EMPTY: Self = Self([0; WORDS]);
+
+    /// The plane in which exactly `lanes` are set.
+    #[inline(always)]
+    pub fn of(lanes: Range<usize>) -> Self {
+        let below = |lane: usize, word: usize| match lane.saturating_sub(64 * word) {
+            bits @ ..64 => (1 << bits) - 1,
+            _ => u64::MAX,
+        };
+        let mut plane = Self::EMPTY;
+        plane.fill(|word| below(lanes.end, word) & !below(lanes.start, word));
+        plane
+    }
+
+    #[inline(always)]
+    pub fn fill(&mut self, word: impl Fn(usize) -> u64) {
+        for (index, own) in self.0.iter_mut().enumerate() {
+            *own = word(index);
+        }
+    }
+
+    #[inline(always)]
+    pub fn toggle(&mut self, lanes: &Self) {
+        for (own, other) in self.0.iter_mut().zip(&lanes.0) {
+            *own ^= other;
+        }
+    }
+
+    #[inline(always)]
+    pub fn count(&self) -> u64 {
+        self.0.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+}
+
+/// Transposes, word by word, the 32 × 32 bit matrices that `rows` form: bit `c` of each half of
+/// row `r` changes places with bit `r` of the same half of row `c`.
+#[inline(always)]
+pub fn transpose(rows: &mut [Plane; 32]) {
+    let mut mask: u64 = 0x0000_ffff_0000_ffff;
+    for step in [16, 8, 4, 2, 1] {
+        for block in rows.chunks_exact_mut(2 * step) {
+            let (upper, lower) = block.split_at_mut(step);
+            for (upper, lower) in upper.iter_mut().zip(lower) {
+                for (upper, lower) in upper.0.iter_mut().zip(&mut lower.0) {
+                    let exchanged = (*upper >> step ^ *lower) & mask;
+                    *upper ^= exchanged << step;
+                    *lower ^= exchanged;
+                }
+            }
+        }
+        mask ^= mask << (step / 2);
+    }
+}

@@ -1,0 +1,31 @@
+//! Sizes each step from the speed of the last.
+
+use std::ops::Range;
+use std::time::Duration;
+
+/// Far below any GPU watchdog, and often enough for a progress bar.
+const STEP: Duration = Duration::from_millis(40);
+const MOST_GROWTH: f64 = 8.0;
+
+pub struct Pace {
+    size: u64,
+    least: u64,
+    most: u64,
+}
+
+impl Pace {
+    /// Steps start at `least` items and never exceed `most`.
+    pub fn new(least: u64, most: u64) -> Self {
+        let least = least.clamp(1, most);
+        Self { size: least, least, most }
+    }
+
+    pub fn next(&self, remaining: &Range<u64>) -> Range<u64> {
+        remaining.start..remaining.end.min(remaining.start.saturating_add(self.size))
+    }
+
+    pub fn record(&mut self, items: u64, took: Duration) {
+        let growth = STEP.div_duration_f64(took).min(MOST_GROWTH);
+        self.size = ((items as f64 * growth) as u64).clamp(self.least, self.most);
+    }
+}

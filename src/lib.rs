@@ -1,0 +1,46 @@
+//! Exact card probabilities from a small rules file.
+//!
+//! A [`Scenario`] says what is dealt, what the rules do and what is counted. [`enumerate`] visits
+//! every one of its states, on the CPU's vector lanes or on a GPU, and returns a [`Distribution`].
+//!
+//! ```
+//! use deckmath::{Options, Scenario, enumerate};
+//!
+//! let open = Scenario::open("open")?;
+//! let distribution = enumerate(&open, &Options::default())?.distribution;
+//! assert_eq!(distribution.total().to_u64(), Some(55_814_400));
+//! assert_eq!(distribution.fairness().unwrap().total_variation.to_string(), "1983/51680");
+//! # Ok::<(), deckmath::Error>(())
+//! ```
+//!
+//! The library prints nothing: [`Options::observer`] hears of progress. CPU work runs on the
+//! current rayon pool, so `ThreadPool::install` sets the number of threads.
+
+mod cpu;
+mod distribution;
+mod enumerate;
+mod error;
+mod fairness;
+mod gpu;
+mod hexagram;
+mod interval;
+mod job;
+mod limits;
+mod number;
+mod program;
+mod scenario;
+mod space;
+#[cfg(test)]
+mod testing;
+mod text;
+mod wgsl;
+
+pub use distribution::{Distribution, Outcome, Row, Run};
+pub use enumerate::{enumerate, enumerate_wgsl};
+pub use error::Error;
+pub use fairness::Fairness;
+pub use gpu::{Adapter, adapters};
+pub use hexagram::Hexagram;
+pub use job::{Backend, Event, Options, Processor, Stint};
+pub use number::{Count, Fraction};
+pub use scenario::{Diagnostic, Scenario, Setting, Source};

@@ -1,0 +1,18 @@
+//! Every size limit in one place. `docs/language.md` states them for users.
+
+/// Bytes in a file that deckmath reads whole.
+pub const FILE_BYTES: usize = 1 << 20;
+/// Depth of an expression, with defs expanded.
+pub const NESTING: usize = 200;
+/// Operations in a scenario, with defs and aggregates expanded.
+pub const PROGRAM_SIZE: u64 = 250_000;
+pub const DECK: usize = 4096;
+pub const POSITIONS: usize = 64;
+/// Values between the lowest and the highest possible outcome.
+pub const OUTCOME_RANGE: u64 = 1 << 20;
+
+pub const ENUMERATE_DECK: usize = 256;
+/// Logic gates in the CPU's circuit; a 32-bit product or quotient takes a few thousand.
+pub const CPU_GATES: usize = 1 << 21;
+/// Operations in a shader. Drivers take minutes to compile more.
+pub const GPU_OPERATIONS: usize = 20_000;

@@ -1,0 +1,7 @@
+//! The `deckmath` program: a thin command line over the library's public API.
+
+mod cli;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -1,0 +1,156 @@
+//! A scenario's rules as a graph of integer operations: what every fast method starts from.
+//!
+//! Defs and positions are expanded, equal subexpressions are shared, and whatever depends on one
+//! card alone is folded into a table over the deck. An aggregate stays one node with unordered
+//! operands. Booleans are 0 and 1, so `and` is a minimum and `count` a sum.
+
+mod build;
+mod frequencies;
+mod lower;
+mod swaps;
+
+use std::sync::Arc;
+
+use crate::interval::Interval;
+use crate::space::Space;
+
+/// A node's place in its program. Operands come before their users.
+pub type Id = usize;
+/// A table's place in its program.
+pub type TableId = usize;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Node {
+    Constant(i64),
+    /// The table's entry for the card at `position`, after that many `swaps`. A finished program
+    /// looks only at cards as dealt, and its tables are indexed by place in the deck.
+    Card {
+        position: usize,
+        swaps: usize,
+        table: TableId,
+    },
+    /// A digit of the state's index that is a spin, a coin or a roll.
+    Digit(usize),
+    Lookup {
+        table: TableId,
+        index: Id,
+    },
+    Not(Id),
+    Binary(Binary, [Id; 2]),
+    /// Condition, then, otherwise.
+    Select([Id; 3]),
+    Fold(Fold, Box<[Id]>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Binary {
+    Multiply,
+    Divide,
+    Remainder,
+    Equal,
+    Less,
+}
+
+/// An operation on any number of operands, in any order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Fold {
+    Sum,
+    Min,
+    Max,
+    Distinct,
+    /// How often the N-th commonest value occurs.
+    Most(usize),
+}
+
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub space: Space,
+    pub nodes: Vec<Node>,
+    /// The values each node can take.
+    pub ranges: Vec<Interval>,
+    pub tables: Vec<Arc<[i64]>>,
+    /// Whether the state passes every `require` that it reaches.
+    pub kept: Id,
+    /// The state's outcome, counted from the lowest possible one.
+    pub bin: Id,
+    pub bins: usize,
+}
+
+impl Program {
+    /// For each node, the last digit of the state's index that it depends on.
+    pub fn last_digits(&self) -> Vec<usize> {
+        let mut last: Vec<usize> = Vec::with_capacity(self.nodes.len());
+        for node in &self.nodes {
+            last.push(match *node {
+                Node::Card { position: digit, .. } | Node::Digit(digit) => digit,
+                _ => node.operands().iter().map(|&operand| last[operand]).max().unwrap_or(0),
+            });
+        }
+        last
+    }
+}
+
+impl Node {
+    pub fn operands(&self) -> &[Id] {
+        match self {
+            Self::Constant(_) | Self::Card { .. } | Self::Digit(_) => &[],
+            Self::Lookup { index: operand, .. } | Self::Not(operand) => std::slice::from_ref(operand),
+            Self::Binary(_, operands) => operands,
+            Self::Select(operands) => operands,
+            Self::Fold(_, operands) => operands,
+        }
+    }
+
+    /// The same operation on other operands.
+    pub fn with_operands(&self, new: impl Fn(Id) -> Id) -> Self {
+        match self {
+            Self::Constant(_) | Self::Card { .. } | Self::Digit(_) => self.clone(),
+            Self::Lookup { table, index } => Self::Lookup { table: *table, index: new(*index) },
+            Self::Not(operand) => Self::Not(new(*operand)),
+            Self::Binary(op, operands) => Self::Binary(*op, operands.map(new)),
+            Self::Select(operands) => Self::Select(operands.map(new)),
+            Self::Fold(op, operands) => Self::Fold(*op, operands.iter().copied().map(new).collect()),
+        }
+    }
+
+    /// The value of an operation, given those of its operands.
+    pub fn apply(&self, tables: &[Arc<[i64]>], value: impl Fn(Id) -> i64) -> i64 {
+        match *self {
+            Self::Constant(constant) => constant,
+            Self::Card { .. } | Self::Digit(_) => unreachable!("an input is not an operation"),
+            Self::Lookup { table, index } => tables[table][value(index) as usize],
+            Self::Not(operand) => 1 - value(operand),
+            Self::Binary(op, [a, b]) => op.apply(value(a), value(b)),
+            Self::Select([condition, then, otherwise]) => {
+                value(if value(condition) != 0 { then } else { otherwise })
+            }
+            Self::Fold(op, ref operands) => op.apply(operands.iter().map(|&operand| value(operand))),
+        }
+    }
+}
+
+impl Binary {
+    pub fn apply(self, a: i64, b: i64) -> i64 {
+        match self {
+            Self::Multiply => a * b,
+            Self::Divide => a.div_euclid(b),
+            Self::Remainder => a.rem_euclid(b),
+            Self::Equal => (a == b).into(),
+            Self::Less => (a < b).into(),
+        }
+    }
+}
+
+impl Fold {
+    pub fn apply(self, values: impl Iterator<Item = i64>) -> i64 {
+        match self {
+            Self::Sum => values.sum(),
+            Self::Min => values.fold(i64::MAX, i64::min),
+            Self::Max => values.fold(i64::MIN, i64::max),
+            Self::Distinct => frequencies::at_least(values)[0].into(),
+            Self::Most(rank) => {
+                frequencies::at_least(values).partition_point(|&values| usize::from(values) >= rank) as i64
+            }
+        }
+    }
+}

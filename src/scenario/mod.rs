@@ -1,0 +1,152 @@
+//! The scenario language: from `.deck` text to a checked [`Scenario`].
+//!
+//! ```text
+//! source → token → parse (syntax) → check: resolve (rules), bounds, outcomes
+//! ```
+//! [`reference`] evaluates the result as it stands, and is the oracle for every faster method.
+
+mod bounds;
+mod check;
+mod diagnostic;
+mod outcomes;
+mod parse;
+#[cfg(test)]
+pub(crate) mod reference;
+mod resolve;
+pub(crate) mod rules;
+mod setting;
+mod source;
+mod syntax;
+mod token;
+
+pub use diagnostic::Diagnostic;
+pub use setting::Setting;
+pub use source::Source;
+
+use self::outcomes::Outcomes;
+use self::rules::{Expr, Rule, Type};
+use crate::interval::Interval;
+use crate::space::Space;
+use crate::{Count, Error, limits, text};
+
+/// A deck, how it is dealt, and the rules that turn each deal into an outcome.
+///
+/// A scenario that exists has passed every check: none of its rules can overflow, divide by zero
+/// or read outside a table.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    source: Source,
+    title: Option<String>,
+    warnings: Vec<Diagnostic>,
+    pub(crate) params: Vec<Param>,
+    /// The cards' values, in the order written.
+    pub(crate) deck: Vec<i64>,
+    /// How many cards each deal takes from the reshuffled deck.
+    pub(crate) deals: Vec<usize>,
+    pub(crate) spins: bool,
+    pub(crate) chances: Vec<Chance>,
+    pub(crate) defs: Vec<Expr>,
+    pub(crate) rules: Vec<Rule>,
+    pub(crate) outcomes: Outcomes,
+}
+
+/// A named constant. A single value is a table with the one index 0.
+#[derive(Clone, Debug)]
+pub(crate) struct Param {
+    pub name: String,
+    pub indexes: Interval,
+    pub values: Vec<i64>,
+    pub search_range: Option<Interval>,
+}
+
+/// A coin or a roll.
+#[derive(Clone, Debug)]
+#[expect(dead_code, reason = "counting needs only the range")]
+pub(crate) struct Chance {
+    pub name: String,
+    pub ty: Type,
+    pub range: Interval,
+    /// For `coin … for LIST`: the coin is the spin of the first of these cards dealt.
+    pub spin_of: Vec<i64>,
+}
+
+impl Param {
+    pub fn entry(&self, index: i64) -> i64 {
+        self.values[(index - self.indexes.lo) as usize]
+    }
+}
+
+impl Scenario {
+    /// Parses and checks `source`, with `settings` in place of its params' defaults.
+    pub fn new(source: Source, settings: &[Setting]) -> Result<Self, Error> {
+        if source.text().len() > 3 * limits::FILE_BYTES {
+            return Err(Error::Input(format!("{} is larger than the limit of 1 MiB", source.name())));
+        }
+        let mut scenario = Self {
+            source: source.clone(),
+            title: None,
+            warnings: Vec::new(),
+            params: Vec::new(),
+            deck: Vec::new(),
+            deals: Vec::new(),
+            spins: false,
+            chances: Vec::new(),
+            defs: Vec::new(),
+            rules: Vec::new(),
+            outcomes: Outcomes::default(),
+        };
+        parse::parse(source.text())
+            .and_then(|statements| check::check(&mut scenario, &statements, settings))
+            .map_err(|flaw| Error::Scenario(Box::new(flaw.into_error(&source))))?;
+        settings.iter().try_for_each(|setting| scenario.require_param(&setting.name))?;
+        Ok(scenario)
+    }
+
+    /// The built-in of that name, or else the file at that path, with its default params.
+    pub fn open(name_or_path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
+        Self::new(Source::find(name_or_path)?, &[])
+    }
+
+    /// The text it was read from.
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// Its `title` line, if it has one.
+    pub fn title(&self) -> Option<&str> {
+        self.title.as_deref()
+    }
+
+    /// What is allowed but probably a slip.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// The number of equally likely states: ordered draws × spins × coins × rolls.
+    pub fn states(&self) -> Count {
+        Count(Space::of(self).size())
+    }
+
+    pub(crate) fn positions(&self) -> usize {
+        self.deals.iter().sum()
+    }
+
+    fn require_param(&self, name: &str) -> Result<(), Error> {
+        let params: Vec<&str> = self.params.iter().map(|param| param.name.as_str()).collect();
+        let hint = match text::closest(name, params.iter().copied()) {
+            _ if params.contains(&name) => return Ok(()),
+            Some(param) => format!("did you mean `{param}`?"),
+            None if params.is_empty() => "it has none".into(),
+            None => format!("its params are: {}", params.join(", ")),
+        };
+        Err(Error::Input(format!("{} has no param `{name}` to set; {hint}", self.source.name())))
+    }
+}
+
+impl std::str::FromStr for Scenario {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Self::new(Source::new("scenario", text), &[])
+    }
+}

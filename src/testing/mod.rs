@@ -1,0 +1,40 @@
+//! What the unit tests share.
+
+mod random;
+
+pub use random::random_scenario;
+
+/// Opens the best adapter, or ends the test with a word of why.
+macro_rules! gpu_or_skip {
+    () => {{
+        let Some(device) = $crate::testing::gpu() else { return };
+        device
+    }};
+}
+pub(crate) use gpu_or_skip;
+
+pub fn gpu() -> Option<crate::gpu::Device> {
+    use std::io::Write;
+    match crate::gpu::Device::open(None, true) {
+        Err(crate::Error::NoAdapter) if std::env::var_os("DECKMATH_REQUIRE_GPU").is_none() => {
+            // The test harness would swallow `eprintln!`.
+            writeln!(std::io::stderr(), "skipped: this test needs a GPU adapter").unwrap();
+            None
+        }
+        device => Some(device.unwrap()),
+    }
+}
+
+/// Checks that `wgsl` is valid without optional features, and translates for Vulkan, Metal and DX12.
+pub fn assert_portable(wgsl: &str) {
+    use naga::back::{hlsl, msl, spv};
+    use naga::valid::{Capabilities, ValidationFlags, Validator};
+    let module =
+        naga::front::wgsl::parse_str(wgsl).unwrap_or_else(|error| panic!("{}", error.emit_to_string(wgsl)));
+    let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();
+    spv::write_vec(&module, &info, &Default::default(), None).unwrap();
+    msl::write_string(&module, &info, &Default::default(), &Default::default()).unwrap();
+    hlsl::Writer::new(&mut String::new(), &Default::default(), &Default::default())
+        .write(&module, &info, None)
+        .unwrap();
+}
