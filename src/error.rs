@@ -24,4 +24,7 @@ pub enum Error {
     /// The GPU or its driver failed, or gave a result that did not pass its checks.
     #[error("the GPU failed: {0}")]
     Gpu(String),
+    /// The caller asked for the job to stop, and it did.
+    #[error("stopped before the end")]
+    Stopped,
 }

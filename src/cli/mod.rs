@@ -8,6 +8,7 @@ mod failure;
 mod file;
 mod flags;
 mod output;
+mod plot;
 mod progress;
 mod scenarios;
 mod table;

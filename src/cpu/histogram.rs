@@ -1,7 +1,8 @@
 //! Counts lanes by bin, where each bit of the bin is a plane.
 
 use super::gates::Wire;
-use super::plane::{Plane, transpose, vectorised};
+use super::plane::{Plane, transpose};
+use super::simd::vectorised;
 
 /// Up to this many bits, splitting planes beats visiting lanes.
 const MOST_BITS_TO_SPLIT: usize = 8;
@@ -19,26 +20,25 @@ impl Histogram {
 
     /// `outputs` name planes: whether each lane is kept, then its bin, lowest bit first.
     pub(super) fn add(&mut self, planes: &[Plane], outputs: &[Wire], lanes: &Plane) {
-        add(self, planes, outputs, lanes);
+        let (kept, bits) = (outputs[0], &outputs[1..]);
+        let Self { counts, scratch } = self;
+        vectorised(
+            #[inline(always)]
+            || {
+                intersect(&mut scratch[0], lanes, planes, kept);
+                if bits.len() <= MOST_BITS_TO_SPLIT {
+                    split(counts, scratch, planes, bits);
+                } else {
+                    visit(counts, scratch, planes, bits);
+                }
+            },
+        );
     }
 
     /// Adds the counts to `totals` and starts afresh.
     pub fn drain_into(&mut self, totals: &mut [u64]) {
         for (total, count) in totals.iter_mut().zip(&mut self.counts) {
             *total += std::mem::take(count);
-        }
-    }
-}
-
-vectorised! {
-    fn add(histogram: &mut Histogram, planes: &[Plane], outputs: &[Wire], lanes: &Plane) {
-        let (kept, bits) = (outputs[0], &outputs[1..]);
-        let Histogram { counts, scratch } = histogram;
-        intersect(&mut scratch[0], lanes, planes, kept);
-        if bits.len() <= MOST_BITS_TO_SPLIT {
-            split(counts, scratch, planes, bits);
-        } else {
-            visit(counts, scratch, planes, bits);
         }
     }
 }

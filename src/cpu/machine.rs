@@ -2,7 +2,8 @@
 
 use super::gates::{Circuit, Gate, Input, Wire};
 use super::histogram::Histogram;
-use super::plane::{Plane, vectorised};
+use super::plane::Plane;
+use super::simd::vectorised;
 use super::synthesis::synthesise;
 use crate::Error;
 use crate::program::Program;
@@ -76,7 +77,10 @@ impl Machine {
 
     /// Counts the states in `lanes`, given one plane for each of the lane inputs.
     pub fn pass(&self, registers: &mut Registers, inputs: &[Plane], lanes: &Plane) {
-        execute(&self.instructions, registers, inputs);
+        vectorised(
+            #[inline(always)]
+            || execute(&self.instructions, registers, inputs),
+        );
         registers.histogram.add(&registers.planes, &self.outputs, lanes);
     }
 }
@@ -91,36 +95,30 @@ fn mux([condition, then, otherwise]: [u64; 3]) -> u64 {
     condition & then | !condition & otherwise
 }
 
-vectorised! {
-    fn execute(instructions: &[Instruction], registers: &mut Registers, inputs: &[Plane]) {
-        let Registers { shared, planes, .. } = registers;
-        for &Instruction { register, ref source } in instructions {
-            match *source {
-                Source::Shared(gate) => planes[register].0.fill(shared[gate]),
-                Source::Gate(Gate::False) => planes[register] = Plane::EMPTY,
-                Source::Gate(Gate::Input(input)) => planes[register] = inputs[input as usize],
-                Source::Gate(Gate::And(wires)) => apply(planes, register, wires, |[a, b]| a & b),
-                Source::Gate(Gate::Xor(wires)) => apply(planes, register, wires, |[a, b]| a ^ b),
-                Source::Gate(Gate::Majority(wires)) => apply(planes, register, wires, majority),
-                Source::Gate(Gate::Mux(wires)) => apply(planes, register, wires, mux),
-            }
+#[inline(always)]
+fn execute(instructions: &[Instruction], Registers { shared, planes, .. }: &mut Registers, inputs: &[Plane]) {
+    for &Instruction { register, ref source } in instructions {
+        let (below, rest) = planes.split_at_mut(register);
+        let (result, above) = rest.split_first_mut().expect("the register exists");
+        let read = |wire: Wire| match wire.gate().checked_sub(register + 1) {
+            Some(index) => (&above[index], wire.flip()),
+            None => (&below[wire.gate()], wire.flip()),
+        };
+        match *source {
+            Source::Shared(gate) => result.0.fill(shared[gate]),
+            Source::Gate(Gate::False) => *result = Plane::EMPTY,
+            Source::Gate(Gate::Input(input)) => *result = inputs[input as usize],
+            Source::Gate(Gate::And([a, b])) => apply(result, [read(a), read(b)], |[a, b]| a & b),
+            Source::Gate(Gate::Xor([a, b])) => apply(result, [read(a), read(b)], |[a, b]| a ^ b),
+            Source::Gate(Gate::Majority([a, b, c])) => apply(result, [read(a), read(b), read(c)], majority),
+            Source::Gate(Gate::Mux([a, b, c])) => apply(result, [read(a), read(b), read(c)], mux),
         }
     }
 }
 
+/// Each operand is a plane and what to XOR it with.
 #[inline(always)]
-fn apply<const N: usize>(
-    planes: &mut [Plane],
-    register: usize,
-    wires: [Wire; N],
-    gate: impl Fn([u64; N]) -> u64,
-) {
-    let (below, rest) = planes.split_at_mut(register);
-    let (result, above) = rest.split_first_mut().expect("the register exists");
-    let operands = wires.map(|wire| match wire.gate().checked_sub(register + 1) {
-        Some(index) => (&above[index], wire.flip()),
-        None => (&below[wire.gate()], wire.flip()),
-    });
+fn apply<const N: usize>(result: &mut Plane, operands: [(&Plane, u64); N], gate: impl Fn([u64; N]) -> u64) {
     result.fill(|word| gate(operands.map(|(plane, flip)| plane.0[word] ^ flip)));
 }
 

@@ -12,11 +12,12 @@ mod gates;
 mod histogram;
 mod machine;
 mod plane;
+mod simd;
 mod synthesis;
 mod words;
 
 pub use gates::Input;
 pub use machine::{Machine, Registers};
-pub(crate) use plane::vectorised;
-pub use plane::{LANES, Plane, instruction_set};
+pub use plane::{LANES, Plane};
+pub use simd::{instruction_set, vectorised};
 pub use words::width;

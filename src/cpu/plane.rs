@@ -7,34 +7,6 @@ use std::ops::Range;
 const WORDS: usize = 64;
 pub const LANES: usize = WORDS * 64;
 
-/// Compiles a function once for each instruction set. NEON and SSE2 are the baselines of their
-/// architectures, so the default version has them.
-macro_rules! vectorised {
-    ($function:item) => {
-        #[multiversion::multiversion(targets(
-            "x86_64+avx512f+avx512bw+avx512vl+avx512vpopcntdq+avx512dq+bmi2+popcnt",
-            "x86_64+avx512f+avx512bw+avx512vl+avx512dq+bmi2+popcnt",
-            "x86_64+avx2+fma+bmi2+popcnt",
-        ))]
-        $function
-    };
-}
-pub(crate) use vectorised;
-
-/// The instruction set that the kernels use on this processor.
-pub fn instruction_set() -> &'static str {
-    #[cfg(target_arch = "x86_64")]
-    return if is_x86_feature_detected!("avx512bw") {
-        "AVX-512"
-    } else if is_x86_feature_detected!("avx2") {
-        "AVX2"
-    } else {
-        "SSE2"
-    };
-    #[cfg(not(target_arch = "x86_64"))]
-    return if cfg!(target_feature = "neon") { "NEON" } else { "no SIMD" };
-}
-
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub struct Plane(pub [u64; WORDS]);

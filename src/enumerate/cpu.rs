@@ -56,7 +56,12 @@ impl<'a> Blocks<'a> {
 
 impl Engine<Vec<u64>> for Blocks<'_> {
     fn step(&mut self, remaining: Range<u64>, counts: &mut Vec<u64>) -> Result<u64, Error> {
-        let end = self.threads.step(remaining, |worker, states| count(&self.plan, worker, states));
+        let end = self.threads.step(remaining, |worker, states| {
+            vectorised(
+                #[inline(always)]
+                || self.plan.count(worker, states),
+            )
+        });
         for worker in &mut self.threads.workers {
             worker.registers.histogram.drain_into(counts);
         }
@@ -64,23 +69,22 @@ impl Engine<Vec<u64>> for Blocks<'_> {
     }
 }
 
-vectorised! {
-    fn count(plan: &Plan<'_>, worker: &mut Worker, states: Range<u64>) {
+impl Plan<'_> {
+    #[inline(always)]
+    fn count(&self, worker: &mut Worker, states: Range<u64>) {
         let mut next = states.start;
         while next < states.end {
-            let Range { start, end } = plan.enter_block(worker, next);
+            let Range { start, end } = self.enter_block(worker, next);
             let end = end.min(states.end);
             let wanted = (next - start) as usize..(end - start) as usize;
             for pass in wanted.start / LANES..wanted.end.div_ceil(LANES) {
                 let lanes = Plane::of(wanted.start.saturating_sub(pass * LANES)..wanted.end - pass * LANES);
-                plan.machine.pass(&mut worker.registers, &worker.inputs[pass], &lanes);
+                self.machine.pass(&mut worker.registers, &worker.inputs[pass], &lanes);
             }
             next = end;
         }
     }
-}
 
-impl Plan<'_> {
     fn worker(&self) -> Worker {
         let plane = |input: &Input, pass: usize| match *input {
             Input::Card { .. } => Plane::EMPTY,

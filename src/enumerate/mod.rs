@@ -21,7 +21,7 @@ use crate::{Distribution, Error, Options, Run, Scenario, limits};
 pub fn enumerate(scenario: &Scenario, options: &Options) -> Result<Run, Error> {
     let job = Enumeration::new(scenario)?;
     let mut counts = job.empty_tally();
-    let stints = job::run(&job, 0..job.states, &mut counts, options)?;
+    let stints = job::run(&job, 0..job.states, &mut counts, options, &mut |_, _| Ok(()))?;
     Ok(Run { distribution: Distribution::from_bins(scenario, &counts), stints })
 }
 

@@ -143,7 +143,11 @@ fn a_device_lost_part_way_costs_no_count() {
     gpu_or_skip!();
     let job = Doomed(Enumeration::new(&Scenario::open("open").unwrap()).unwrap());
     let (mut counts, all) = (job.empty_tally(), 0..job.0.states);
-    let stints = job::run(&job, all.clone(), &mut counts, &Options::default().backend(Backend::Gpu)).unwrap();
+    let stints =
+        job::run(&job, all.clone(), &mut counts, &Options::default().backend(Backend::Gpu), &mut |_, _| {
+            Ok(())
+        })
+        .unwrap();
     assert!(matches!([&stints[0].processor, &stints[1].processor], [Processor::Gpu(_), Processor::Cpu(_)]));
     assert_eq!(counts, tally(&job.0, &mut *job.cpu().unwrap(), &[all]));
 }

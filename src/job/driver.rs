@@ -15,17 +15,21 @@ const DAY: f64 = 86_400.0;
 const SAMPLE: u64 = 20_011;
 
 /// Adds all of `range` to `tally`, and says which processors did how much. The one that finished
-/// comes last.
+/// comes last. `after_step` sees the tally after each step, with the first index still to do; an
+/// error from it ends the job.
 pub fn run<J: Job>(
     job: &J,
     range: Range<u64>,
     tally: &mut J::Tally,
     options: &Options,
+    after_step: &mut AfterStep<'_, J::Tally>,
 ) -> Result<Vec<Stint>, Error> {
     let software_too = options.backend == Backend::Gpu;
     let open = || gpu::Device::open(options.adapter.as_deref(), software_too);
-    Driver { job, total: range.end - range.start, remaining: range, tally, options }.run(open)
+    Driver { job, total: range.end - range.start, remaining: range, tally, options, after_step }.run(open)
 }
+
+pub type AfterStep<'a, Tally> = dyn FnMut(&mut Tally, u64) -> Result<(), Error> + 'a;
 
 struct Driver<'a, J: Job> {
     job: &'a J,
@@ -33,6 +37,7 @@ struct Driver<'a, J: Job> {
     remaining: Range<u64>,
     tally: &'a mut J::Tally,
     options: &'a Options,
+    after_step: &'a mut AfterStep<'a, J::Tally>,
 }
 
 struct Worker<'a, Tally> {
@@ -148,6 +153,7 @@ impl<'a, J: Job> Driver<'a, J> {
             worker.stint.work += started.elapsed();
             worker.stint.items += reached - self.remaining.start;
             self.remaining.start = reached;
+            (self.after_step)(self.tally, reached)?;
             self.options.tell(Event::Progress {
                 done: self.total - (self.remaining.end - reached),
                 total: self.total,

@@ -171,6 +171,8 @@ impl Builder {
             Node::Select([condition, then, otherwise]) if is(condition, 1) || then == otherwise => Some(then),
             Node::Select([condition, _, otherwise]) if is(condition, 0) => Some(otherwise),
             Node::Select([condition, then, otherwise]) if is(then, 1) && is(otherwise, 0) => Some(condition),
+            // Kept apart from its weight, a condition is one bit to look up and one to swap.
+            Node::Binary(Binary::Multiply, [a, _]) if self.program.ranges[a] == Interval::BOOLEAN => None,
             Node::Not(operand) => match self.program.nodes[operand] {
                 Node::Not(inner) => Some(inner),
                 _ => self.evaluated(node),

@@ -255,7 +255,9 @@ impl Walk<'_> {
                 1 => Interval::new(1, covered),
                 rank @ 2.. => Interval::new(0, covered / rank),
                 _ => {
-                    return Err(rank.span.flaw("the commonest value is number 1, so this must be at least 1"));
+                    return Err(rank
+                        .span
+                        .flaw("the commonest value is number 1, so this must be at least 1"));
                 }
             },
             Aggregate::Hexagram if covered != 6 => {

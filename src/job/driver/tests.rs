@@ -62,7 +62,14 @@ fn drive(backend: Backend, job: Stretches, total: u64) -> Result<(Vec<bool>, Str
         }
     });
     let mut tally = Vec::new();
-    let driver = Driver { job: &job, total, remaining: 0..total, tally: &mut tally, options: &options };
+    let driver = Driver {
+        job: &job,
+        total,
+        remaining: 0..total,
+        tally: &mut tally,
+        options: &options,
+        after_step: &mut |_, _| Ok(()),
+    };
     let stints = driver.run(|| gpu::Device::open(None, true))?;
     assert_eq!((tally.len(), &tally[0]), (1, &(0..total)), "every item once");
     assert_eq!(stints.iter().map(|stint| stint.items).sum::<u64>(), total);

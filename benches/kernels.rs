@@ -1,0 +1,33 @@
+//! Criterion benchmarks of the library, on one thread: `cargo bench --bench kernels`.
+
+use criterion::{Criterion, Throughput};
+use deckmath::{Backend, Options, Scenario, Source};
+
+fn scenario(name: &str) -> Scenario {
+    Scenario::open(name).expect("a scenario that ships with the crate")
+}
+
+fn check(criterion: &mut Criterion) {
+    let source = Source::find("fixed").expect("a built-in");
+    criterion.bench_function("check/fixed", |bencher| bencher.iter(|| Scenario::new(source.clone(), &[])));
+}
+
+fn enumerate(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("enumerate");
+    let options = Options::default().backend(Backend::Cpu);
+    for (label, name) in [("open", "open"), ("fixed", "fixed"), ("poker", "scenarios/poker.deck")] {
+        let scenario = scenario(name);
+        group.throughput(Throughput::Elements(scenario.states().to_u64().expect("under 2^64")));
+        group.bench_function(label, |bencher| {
+            bencher.iter(|| deckmath::enumerate(&scenario, &options).unwrap())
+        });
+    }
+}
+
+fn main() {
+    rayon::ThreadPoolBuilder::new().num_threads(1).build_global().expect("the first pool");
+    let mut criterion = Criterion::default().sample_size(10).configure_from_args();
+    check(&mut criterion);
+    enumerate(&mut criterion);
+    criterion.final_summary();
+}

@@ -1,0 +1,42 @@
+//! `enumerate` on the CPU against `open_method.c`, whole processes.
+
+use deckmath::Source;
+
+use crate::race::{Peers, deckmath, race, timed};
+
+/// The same change to the C and to the scenario.
+type Edit = [(&'static str, &'static str); 2];
+
+const LARGER_DECK: Edit = [("cards = 20", "cards = 24"), ("14..21", "14..25")];
+const THRESHOLD: Edit = [("odd > 3", "odd > 4"), ("odd > 3", "odd > 4")];
+
+fn edited(text: &str, (old, new): (&str, &str)) -> String {
+    assert!(text.contains(old), "nothing to edit: {old}");
+    text.replace(old, new)
+}
+
+pub fn run(peers: &Peers) {
+    let open = Source::find("open").expect("a built-in");
+    for (label, [in_c, in_rules]) in
+        [("open", [("", ""); 2]), ("open, another threshold", THRESHOLD), ("open, 24 cards", LARGER_DECK)]
+    {
+        let mut peer = peers.open_method(|text| edited(&text, in_c));
+        let mut ours = deckmath("enumerate --backend cpu --threads 1 --format csv");
+        ours.arg(peers.scratch("edited.deck", &edited(open.text(), in_rules)));
+        let (theirs, ours) =
+            race(&format!("{label}: open_method.c, one thread"), || timed(&mut peer), || timed(&mut ours));
+        let same = |(theirs, ours): (&str, &str)| ours.starts_with(&format!("{theirs},"));
+        assert_eq!(theirs.lines().zip(ours.lines().skip(1)).filter(|&rows| same(rows)).count(), 64);
+    }
+
+    let larger = peers.scratch("larger.deck", &edited(open.text(), ("14..21", "14..41")));
+    for (label, scenario) in [("open, 40 cards", larger), ("fixed", "fixed".into())] {
+        let on = |threads: u8| {
+            timed(
+                deckmath(&format!("enumerate --backend cpu --format csv --threads {threads}")).arg(&scenario),
+            )
+        };
+        let (one, two) = race(&format!("{label}: one thread against two"), || on(1), || on(2));
+        assert_eq!(one, two);
+    }
+}

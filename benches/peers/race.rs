@@ -1,0 +1,80 @@
+//! Times two contestants fairly on a noisy machine.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+const ROUNDS: usize = 5;
+
+pub struct Peers {
+    folder: PathBuf,
+    scratch: TempDir,
+}
+
+impl Peers {
+    pub fn from_environment() -> Option<Self> {
+        let folder = std::env::var_os("DECKMATH_PEERS")?.into();
+        Some(Self { folder, scratch: tempfile::tempdir().expect("a scratch folder") })
+    }
+
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.folder.join(name)
+    }
+
+    /// Writes a scratch file and returns its path.
+    pub fn scratch(&self, name: &str, text: &str) -> PathBuf {
+        let path = self.scratch.path().join(name);
+        std::fs::write(&path, text).expect("a scratch file");
+        path
+    }
+
+    /// `open_method.c` on one thread, after `edit`, built as its author says.
+    pub fn open_method(&self, edit: impl Fn(String) -> String) -> Command {
+        let text = std::fs::read_to_string(self.file("open_method.c")).expect("the C peer");
+        let source = self.scratch("open_method.c", &edit(text));
+        let program = source.with_extension("");
+        timed(
+            Command::new("cc")
+                .args(["-O3", "-march=native", "-fopenmp"])
+                .arg(&source)
+                .arg("-o")
+                .arg(&program),
+        );
+        let mut command = Command::new(program);
+        command.env("OMP_NUM_THREADS", "1");
+        command
+    }
+}
+
+/// The program, with `arguments` split at spaces.
+pub fn deckmath(arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_deckmath"));
+    command.args(arguments.split_whitespace());
+    command
+}
+
+/// The wall time of the whole process, and what it printed.
+pub fn timed(command: &mut Command) -> (Duration, String) {
+    let started = Instant::now();
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    let took = started.elapsed();
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    (took, String::from_utf8_lossy(&output.stdout).into())
+}
+
+/// Runs both in turn, prints the best time of each and their ratio, and returns their results.
+pub fn race<A, B>(
+    label: &str,
+    mut other: impl FnMut() -> (Duration, A),
+    mut ours: impl FnMut() -> (Duration, B),
+) -> (A, B) {
+    let mut rounds: Vec<_> = (0..ROUNDS).map(|_| (other(), ours())).collect();
+    let seconds = |times: Vec<Duration>| times.into_iter().min().unwrap_or_default().as_secs_f64();
+    let theirs = seconds(rounds.iter().map(|(other, _)| other.0).collect());
+    let own = seconds(rounds.iter().map(|(_, ours)| ours.0).collect());
+    println!("  {label:<56}{theirs:>10.3} s{own:>10.3} s{:>9.2}", theirs / own);
+    let (other, ours) = rounds.swap_remove(0);
+    (other.1, ours.1)
+}

@@ -1,0 +1,122 @@
+//! Flags, files, pipes and exit statuses.
+
+use std::fs;
+use std::process::Stdio;
+
+use crate::support::{assert_refused, counts, deckmath, finish, has_gpu, json, stdout};
+
+const SMALL: &str = "param n = 3\nparam t[1..2] = [0, 0] in 0..9\ndeck 1..n\ndraw 1\noutcome card[1] + t[2]";
+
+#[test]
+fn set_overrides_params() {
+    let csv = stdout("enumerate - --set n=2 --set t=4,5 --format csv", SMALL);
+    assert_eq!(csv, "outcome,count,probability\n6,1,0.5\n7,1,0.5\n");
+}
+
+#[test]
+fn bad_flags_and_paths_exit_2_with_the_cause() {
+    for (arguments, cause) in [
+        ("enumerate opne", "did you mean `open`?"),
+        ("enumerate src", "cannot read src"),
+        ("enumerate --threads 0", "--threads"),
+        ("enumerate --backend tpu", "tpu"),
+        ("enumerate --backend cpu --adapter x", "--adapter"),
+        ("enumerate --output no/such/folder.txt", "folder does not exist"),
+        ("enumerate --output src", "is a directory"),
+        ("enumerate - --set m=1", "its params are: n, t"),
+        ("enumerate - --set n", "NAME=VALUE"),
+        ("enumerate - --set n=1.5", "whole numbers"),
+        ("enumerate - --set n=3e9", "must lie in"),
+        ("enumerate - --set t=1", "takes 2 values"),
+        ("enumerate - --set t=1,10", "must lie in 0..9"),
+        ("enumerate - --set n=300", "at most 256 cards"),
+        ("scenarios closed", "there are: plain"),
+    ] {
+        assert_refused(arguments, SMALL, cause);
+    }
+    assert_refused("enumerate -", "deck 1..52\ndraw 13\noutcome 0", "fewer than 2^64 states");
+    assert_refused("enumerate - --backend cpu", "deck 1..52\ndraw 11\noutcome sum(card)", "--force");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn without_a_driver_the_default_works_and_gpu_says_what_to_install() {
+    let run = |arguments| {
+        finish(deckmath(arguments).env("VK_ICD_FILENAMES", "none").env("VK_DRIVER_FILES", "none"), "")
+    };
+    assert_eq!(run("enumerate").status, 0);
+    assert_eq!(run("devices").status, 0);
+    let gpu = run("enumerate --backend gpu");
+    assert!(gpu.status == 1 && gpu.stderr.contains("mesa-vulkan-drivers"), "{}", gpu.stderr);
+}
+
+#[test]
+fn adapters_are_listed_and_chosen_by_name() {
+    if has_gpu() {
+        let name = json("devices", "")["adapters"][0]["name"].as_str().unwrap().to_uppercase();
+        let run = finish(deckmath("enumerate - --format json --adapter").arg(name), SMALL);
+        assert!(run.stdout.contains(r#""backend": "gpu""#), "{}", run.stderr);
+        assert_refused("enumerate --adapter abacus", "", "no adapter matches `abacus`");
+    }
+}
+
+#[test]
+fn bench_times_every_processor_and_compares_their_counts() {
+    if has_gpu() {
+        let report = json("bench --quick --repeat 1 --threads 2", "");
+        let timings = report["timings"].as_array().unwrap();
+        let of_open = timings.iter().filter(|timing| timing["job"] == "enumerate open");
+        assert_eq!(of_open.count(), 2 + report["hardware"]["adapters"].as_array().unwrap().len());
+        assert!(timings.iter().all(|timing| timing["agrees"] == true));
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_not_an_error() {
+    for format in ["table", "json", "csv"] {
+        let mut command = deckmath(&format!("enumerate fixed --format {format}"));
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        drop(child.stdout.take());
+        let output = child.wait_with_output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{format}");
+    }
+}
+
+#[test]
+fn output_takes_its_format_from_the_extension_and_spares_the_input() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.deck"), SMALL).unwrap();
+    let run = |arguments| finish(deckmath(arguments).current_dir(&folder), "");
+    assert_eq!(run("enumerate a.deck --output a.json").stdout, "");
+    let saved = serde_json::from_slice(&fs::read(folder.path().join("a.json")).unwrap()).unwrap();
+    assert_eq!(counts(&saved), [1, 1, 1]);
+    assert_eq!(run("enumerate a.deck --output ./a.deck").status, 2);
+    assert_eq!(fs::read_to_string(folder.path().join("a.deck")).unwrap(), SMALL);
+}
+
+#[test]
+fn a_total_of_0_is_said() {
+    let impossible = "deck 1..3\ndraw 2\nrequire card[1] == card[2]\noutcome true";
+    assert!(stdout("enumerate -", impossible).contains("the total is 0"));
+    let result = json("enumerate -", impossible);
+    assert!(result["total"] == "0" && counts(&result).is_empty() && result["fairness"].is_null());
+}
+
+#[test]
+fn labels_stay_text() {
+    let hostile = "title \"\u{1b}[2J\"\ndeck 1..2\ndraw 1\noutcome if has(1) then \"=1+1\" else \"a,\u{7}\"";
+    assert_eq!(
+        stdout("enumerate - --format csv", hostile),
+        "outcome,count,probability\n'=1+1,1,0.5\n\"a,\\u{7}\",1,0.5\n"
+    );
+    assert!(!stdout("enumerate -", hostile).contains(['\u{1b}', '\u{7}']));
+    assert!(!finish(&mut deckmath("enumerate -"), &format!("{hostile} \u{1b}")).stderr.contains('\u{1b}'));
+    let shader = stdout("enumerate - --emit-wgsl", hostile);
+    assert!(shader.contains("fn visit_row") && !shader.contains("=1+1"));
+}
+
+#[test]
+fn a_printed_built_in_is_a_scenario_file() {
+    assert!(stdout("scenarios", "").contains("55,814,400"));
+    assert_eq!(counts(&json("enumerate -", &stdout("scenarios plain", "")))[0], 151200);
+}

@@ -1,0 +1,65 @@
+//! The message for each kind of mistake. After a change, review with `cargo insta review`.
+
+use deckmath::{Error, Scenario};
+
+const WHOLE_FILES: &[&str] = &[
+    "",
+    "deck 1..6\noutcome 0",
+    "deck 1..6\ndraw 7\noutcome 0",
+    "deck 1..6\ndraw 0\noutcome 0",
+    "deck 6..1",
+    "deck 1 2",
+    "deck 1.5",
+    "deck 1 times -1",
+    "dekc 1..6",
+    "title \"open",
+    "param t = [1, 2]",
+    "param t[0..2] = [1, 2]",
+    "param n = 5 in 0..3",
+    "roll r in 1..6\ndeck 1..r",
+];
+
+const AFTER_A_DEAL: &[&str] = &[
+    "draw 2",
+    "outcome (1 + 2",
+    "outcome 1 +",
+    "outcome card[1] = 2",
+    "outcome 1 < 2 < 3",
+    "outcome true && false",
+    "let a = has(1)\nor has(2)",
+    "outcome 1 if has(1)",
+    "outcome 1\noutcome 2",
+    "outcome 1 if has(1)\noutcome true",
+    "let total = 1\noutcome totl",
+    "let a = 1\nlet a = 2",
+    "let card = 1",
+    "let rank = card % 13",
+    "outcome cuont(card > 1)",
+    "outcome count(card)",
+    "outcome sum(card > 1)",
+    "outcome clamp(1, 2)",
+    "outcome any(upright)",
+    "outcome hexagram(card > 1)",
+    "outcome card[4]",
+    "outcome card[card[1]]",
+    "outcome count(card < card[pos + 1])",
+    "outcome sum(card over 3..2)",
+    "outcome most(card, 0)",
+    "outcome 6 / (card[1] - 1)",
+    "param n = 1 in 0..2\noutcome if n > 0 then 6 / n else 0",
+    "param t[1..6] = [1..6]\nswap 6, 7\noutcome t[card[1]]",
+    "outcome card[1] * 1000000000 % 7",
+    "outcome card[1] * 1000000",
+    "target 1..2\noutcome true",
+];
+
+#[test]
+fn errors_show_the_line_the_place_and_the_fix() {
+    let after_a_deal = AFTER_A_DEAL.iter().map(|rules| format!("deck 1..6\ndraw 3\n{rules}"));
+    let files = WHOLE_FILES.iter().map(|&file| file.to_owned()).chain(after_a_deal);
+    let messages = files.map(|file| match file.parse::<Scenario>() {
+        Err(Error::Scenario(diagnostic)) => diagnostic.to_string(),
+        other => panic!("{file}: {other:?}"),
+    });
+    insta::assert_snapshot!(messages.collect::<Vec<_>>().join("\n\n"));
+}

@@ -1,0 +1,8 @@
+//! deckmath as its users meet it: through the program and the public API. One binary, to link once.
+
+mod command_line;
+mod diagnostics;
+mod enumerate;
+mod language;
+mod limits;
+mod support;
