@@ -1,6 +1,6 @@
 //! The result of counting a scenario.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
 use crate::{Count, Fairness, Fraction, Hexagram, Scenario, Stint};
@@ -95,6 +95,18 @@ impl Distribution {
     /// The probability that the target wants for `row`, if there is a target.
     pub fn target(&self, row: &Row) -> Option<Fraction> {
         Count::from(row.weight).share_of(&self.total_weight)
+    }
+
+    /// Each outcome of either, with its count here and its count in `other`.
+    pub(crate) fn beside<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (&'a Outcome, Count, Count)> {
+        let mut others: HashMap<&Outcome, &Count> =
+            other.rows.iter().map(|row| (&row.outcome, &row.count)).collect();
+        let own = |row: &'a Row| {
+            (&row.outcome, row.count.clone(), others.remove(&row.outcome).cloned().unwrap_or_default())
+        };
+        let own: Vec<_> = self.rows.iter().map(own).collect();
+        let missing = other.rows.iter().filter(move |row| others.contains_key(&row.outcome));
+        own.into_iter().chain(missing.map(|row| (&row.outcome, Count::default(), row.count.clone())))
     }
 
     /// How far this is from the target, if there is one and the total is not 0.

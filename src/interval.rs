@@ -99,6 +99,15 @@ impl Interval {
         Self::new(1 - self.hi, 1 - self.lo)
     }
 
+    /// The value of `if self then … else …`.
+    pub fn select(self, then: Self, otherwise: Self) -> Self {
+        match self.as_point() {
+            Some(0) => otherwise,
+            Some(_) => then,
+            None => then.hull(otherwise),
+        }
+    }
+
     pub fn less(self, other: Self) -> Self {
         Self::new((self.hi < other.lo).into(), (self.lo < other.hi).into())
     }

@@ -16,10 +16,12 @@
 //! The library prints nothing: [`Options::observer`] hears of progress. CPU work runs on the
 //! current rayon pool, so `ThreadPool::install` sets the number of threads.
 
+mod cast;
 mod cpu;
 mod distribution;
 mod enumerate;
 mod error;
+mod exact;
 mod fairness;
 mod gpu;
 mod hexagram;
@@ -29,18 +31,27 @@ mod limits;
 mod number;
 mod program;
 mod scenario;
+mod search;
+mod simulate;
 mod space;
 #[cfg(test)]
 mod testing;
-mod text;
+#[doc(hidden)]
+pub mod text;
+mod verify;
 mod wgsl;
 
+pub use cast::{Applied, Card, Cast, cast};
 pub use distribution::{Distribution, Outcome, Row, Run};
 pub use enumerate::{enumerate, enumerate_wgsl};
 pub use error::Error;
+pub use exact::exact;
 pub use fairness::Fairness;
 pub use gpu::{Adapter, adapters};
 pub use hexagram::Hexagram;
 pub use job::{Backend, Event, Options, Processor, Stint};
 pub use number::{Count, Fraction};
-pub use scenario::{Diagnostic, Scenario, Setting, Source};
+pub use scenario::{Diagnostic, ParamValue, Scenario, Setting, Source};
+pub use search::{Found, Objective, search};
+pub use simulate::simulate;
+pub use verify::{Check, SIGNIFICANCE, Verdict, verify};

@@ -16,6 +16,7 @@ pub struct Space {
     /// The positions of each deal, counted from 0.
     pub deals: Vec<Range<usize>>,
     pub radixes: Vec<u64>,
+    pub spins: bool,
     /// The digit of each coin and roll. A roll with one side needs none.
     pub chances: Vec<Option<usize>>,
 }
@@ -36,7 +37,7 @@ impl Space {
             chances.push((sides > 1).then_some(radixes.len()));
             radixes.extend((sides > 1).then_some(sides));
         }
-        Self { deck, deals, radixes, chances }
+        Self { deck, deals, radixes, spins: scenario.spins, chances }
     }
 
     pub fn size(&self) -> UBig {
@@ -45,6 +46,16 @@ impl Space {
 
     pub fn positions(&self) -> usize {
         self.deals.last().map_or(0, |deal| deal.end)
+    }
+
+    /// The digit of a position's spin.
+    pub fn spin(&self, position: usize) -> usize {
+        self.positions() + position
+    }
+
+    /// The position whose spin `digit` is, if it is one.
+    pub fn spun(&self, digit: usize) -> Option<usize> {
+        digit.checked_sub(self.positions()).filter(|&position| self.spins && position < self.positions())
     }
 
     /// The positions dealt before `position` from the same shuffle.

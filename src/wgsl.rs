@@ -32,15 +32,17 @@ pub struct Code {
 
 impl Code {
     pub fn new(program: &Program) -> Result<Self, Error> {
-        let program = program.with_pairwise_comparisons();
-        let operations: usize = program.nodes.iter().map(|node| node.operands().len()).sum();
+        let program = program.with_pairwise_comparisons().in_stages(&|digit| digit);
+        let operands: usize = program.nodes.iter().map(|node| node.operands().len()).sum();
+        // Each digit takes about this many to decode or draw.
+        let operations = operands + 50 * program.space.radixes.len();
         if operations > limits::GPU_OPERATIONS {
             let limit = limits::GPU_OPERATIONS;
             return Err(Error::Limit(format!(
                 "a shader has at most {limit} operations, and these rules need {operations}"
             )));
         }
-        let (bins, last_digits) = (program.bins + 1, program.last_digits());
+        let (bins, last_digits) = (program.bins + 1, program.stages(&|digit| digit));
         let text = "// Generated from the scenario.\n\n".into();
         let mut code = Self {
             program,
@@ -96,14 +98,9 @@ impl Code {
         }
         for id in 0..self.program.nodes.len() {
             let node = self.program.nodes[id].clone();
-            match node {
-                Node::Fold(op, operands) => self.fold_part(id, op, &operands, digit),
-                Node::Constant(_) => {}
-                _ if self.last_digits[id] == digit => {
-                    let value = self.expression(id, &node);
-                    self.line(format!("let v{id} = {value};"));
-                }
-                _ => {}
+            if self.last_digits[id] == digit && !matches!(node, Node::Constant(_)) {
+                let value = self.expression(id, &node);
+                self.line(format!("let v{id} = {value};"));
             }
         }
     }
@@ -115,25 +112,6 @@ impl Code {
             Some(1) => bin,
             _ => format!("select(BINS - 1u, {bin}, {})", self.boolean(self.program.kept)),
         }
-    }
-
-    /// Folds in the operands that `digit` settles. The running result is `vID_DIGIT`.
-    fn fold_part(&mut self, id: Id, op: Fold, operands: &[Id], digit: usize) {
-        let level = |operand: Id| self.last_digits[operand];
-        let is_constant = |operand: Id| matches!(self.program.nodes[operand], Node::Constant(_));
-        let complete = self.last_digits[id] == digit;
-        let logical = self.is_boolean(id);
-        let settled = operands
-            .iter()
-            .filter(|&&operand| if is_constant(operand) { complete } else { level(operand) == digit });
-        let mut terms: Vec<String> = settled.map(|&operand| self.value(operand, logical)).collect();
-        if terms.is_empty() {
-            return;
-        }
-        let earlier = operands.iter().filter(|&&operand| !is_constant(operand) && level(operand) < digit);
-        terms.extend(earlier.map(|&operand| level(operand)).max().map(|level| format!("v{id}_{level}")));
-        let name = if complete { format!("v{id}") } else { format!("v{id}_{digit}") };
-        self.line(format!("let {name} = {};", folded(op, logical, &terms, false)));
     }
 
     fn expression(&mut self, id: Id, node: &Node) -> String {
@@ -163,7 +141,16 @@ impl Code {
                 let [then, otherwise] = [then, otherwise].map(|arm| self.value(arm, self.is_boolean(id)));
                 format!("select({otherwise}, {then}, {})", self.boolean(condition))
             }
-            Node::Constant(_) | Node::Fold(..) => unreachable!("written elsewhere"),
+            Node::Fold(op, ref operands) => {
+                let logical = self.is_boolean(id);
+                folded(
+                    op,
+                    logical,
+                    &Vec::from_iter(operands.iter().map(|&operand| self.value(operand, logical))),
+                    false,
+                )
+            }
+            Node::Constant(_) | Node::Open { .. } => unreachable!("a constant is written where it is used"),
         }
     }
 

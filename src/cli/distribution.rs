@@ -1,6 +1,7 @@
 //! A distribution as a table, JSON or CSV.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 use deckmath::{Count, Distribution, Fairness, Fraction, Hexagram, Outcome, Processor, Row, Scenario, Stint};
 use serde::Serialize;
@@ -8,10 +9,11 @@ use serde_json::{Value, json};
 
 use super::failure::{Result, tell};
 use super::output::{Format, Output, Report, cells, csv_text};
+use super::plot::{Plot, bars};
 use super::table::{decimal, grouped, magnitude, printable, time, write_table};
 
-const NOTHING_KEPT: &str =
-    "no state passes every `require`, so the total is 0 and there are no probabilities";
+/// Standard deviations that hold 95% of a normal distribution.
+const Z: f64 = 1.959_963_984_540_054;
 
 pub struct Counted<'a> {
     pub scenario: &'a Scenario,
@@ -21,14 +23,54 @@ pub struct Counted<'a> {
 
 pub enum Method<'a> {
     Enumerate(&'a [Stint]),
+    Exact(Duration),
+    Simulate { draws: u64, seed: u64, stints: &'a [Stint] },
+}
+
+impl Method<'_> {
+    fn stints(&self) -> &[Stint] {
+        match self {
+            Self::Enumerate(stints) | Self::Simulate { stints, .. } => stints,
+            Self::Exact(_) => &[],
+        }
+    }
 }
 
 impl Counted<'_> {
-    pub fn write(&self, output: &Output) -> Result {
+    pub fn write(&self, output: &Output, plot: Option<Plot>) -> Result {
         if self.distribution.rows().is_empty() && output.format != Format::Table {
-            tell(&format!("note: {NOTHING_KEPT}"));
+            tell(&format!("note: {}", self.nothing_kept()));
+        }
+        if let Some(plot) = plot {
+            let subtitle = match self.method {
+                Method::Simulate { draws, .. } => {
+                    format!("Share of each outcome in {} random draws", grouped(draws))
+                }
+                _ => "Exact probability of each outcome".into(),
+            };
+            plot.save(bars(heading(self.scenario), &subtitle, &[("", self.distribution)]))?;
         }
         output.report(self)
+    }
+
+    fn is_estimate(&self) -> bool {
+        matches!(self.method, Method::Simulate { .. })
+    }
+
+    fn nothing_kept(&self) -> String {
+        let item = if self.is_estimate() { "draw" } else { "state" };
+        format!("no {item} passes every `require`, so the total is 0 and there are no probabilities")
+    }
+
+    /// For an estimate, Wilson's 95% interval.
+    fn interval(&self, count: &Count) -> Option<[f64; 2]> {
+        let draws = self.distribution.total().to_u64().filter(|_| self.is_estimate())? as f64;
+        let (share, pull) = (self.probability(count), Z * Z / draws);
+        let (centre, reach) = (share + pull / 2.0, (pull * (share * (1.0 - share) + pull / 4.0)).sqrt());
+        Some([
+            ((centre - reach) / (1.0 + pull)).clamp(0.0, share),
+            ((centre + reach) / (1.0 + pull)).clamp(share, 1.0),
+        ])
     }
 
     fn probability(&self, count: &Count) -> f64 {
@@ -56,18 +98,20 @@ impl Counted<'_> {
         header: Vec<String>,
         rows: Vec<(Vec<String>, &Count)>,
     ) -> io::Result<()> {
-        let header = [header, cells!["count", "probability"]].concat();
-        let rows = rows
-            .into_iter()
-            .map(|(cells, count)| [cells, cells![count, decimal(self.probability(count))]].concat());
-        write_table(out, &format!("{alignment}>>"), [header].into_iter().chain(rows))?;
+        let interval = Vec::from_iter(self.is_estimate().then(|| "95% interval".into()));
+        let header = [header, cells!["count", "probability"], interval].concat();
+        let rows = rows.into_iter().map(|(cells, count)| {
+            let interval = self.interval(count).map(|ends| ends.map(decimal).join(" to "));
+            [cells, cells![count, decimal(self.probability(count))], Vec::from_iter(interval)].concat()
+        });
+        write_table(out, &format!("{alignment}>><"), [header].into_iter().chain(rows))?;
         writeln!(out)
     }
 
     fn write_outcomes(&self, out: &mut dyn Write) -> io::Result<()> {
         let rows = self.distribution.rows();
         let Some(first) = rows.first() else {
-            return writeln!(out, "No outcomes: {NOTHING_KEPT}.\n");
+            return writeln!(out, "No outcomes: {}.\n", self.nothing_kept());
         };
         if !self.has_hexagrams() {
             let alignment = if matches!(first.outcome, Outcome::Integer(_)) { ">" } else { "<" };
@@ -96,13 +140,22 @@ impl Report for Counted<'_> {
         self.write_outcomes(out)?;
         let (states, total) = (self.scenario.states(), self.distribution.total());
         let mut facts = vec![cells!["states", grouped(&states)]];
-        if *total != states {
+        let mut played = states;
+        if let Method::Simulate { draws, seed, .. } = self.method {
+            facts.extend([cells!["draws", grouped(draws)], cells!["seed", seed]]);
+            played = draws.into();
+        }
+        if *total != played {
             facts.push(cells!["kept by require", grouped(total)]);
         }
-        facts.extend(self.distribution.fairness().iter().flat_map(fairness_facts));
-        match self.method {
-            Method::Enumerate(stints) => facts.extend(stint_facts(stints, "states")),
+        let sampled = if self.is_estimate() { "sample's " } else { "" };
+        let fairness =
+            self.distribution.fairness().into_iter().flat_map(|fairness| fairness_facts(&fairness));
+        facts.extend(fairness.map(|(name, figure)| cells![format!("{sampled}{name}"), figure]));
+        if let Method::Exact(took) = self.method {
+            facts.push(cells!["time", format!("{}, by combinatorics", time(took))]);
         }
+        facts.extend(stint_facts(self.method.stints(), if self.is_estimate() { "draws" } else { "states" }));
         write_table(out, "<<", facts)
     }
 
@@ -122,17 +175,29 @@ impl Report for Counted<'_> {
             hexagram: Option<Value>,
             count: String,
             probability: f64,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            interval: Option<[f64; 2]>,
         }
-        let Method::Enumerate(stints) = self.method;
-        let about = json!({
-            "method": "enumerate",
+        let stints = self.method.stints();
+        let mut about = json!({
+            "method": match self.method {
+                Method::Enumerate(_) => "enumerate",
+                Method::Exact(_) => "exact",
+                Method::Simulate { .. } => "simulate",
+            },
             "backend": backend_name(stints),
             "scenario": self.scenario.source().name(),
             "title": self.scenario.title(),
             "states": self.scenario.states().to_string(),
             "total": self.distribution.total().to_string(),
         });
+        if let Method::Simulate { draws, seed, .. } = self.method {
+            about["draws"] = draws.to_string().into();
+            about["seed"] = seed.to_string().into();
+            about["confidence"] = 0.95.into();
+        }
         let row = |Row { outcome, count, .. }: &Row| JsonRow {
+            interval: self.interval(count),
             outcome: outcome_json(outcome),
             hexagram: hexagram(outcome)
                 .map(|hexagram| json!({"king_wen": hexagram.king_wen(), "name": hexagram.name()})),
@@ -150,11 +215,15 @@ impl Report for Counted<'_> {
 
     fn csv(&self) -> impl Iterator<Item = Vec<String>> {
         let mut header = cells!["outcome", "count", "probability"];
+        if self.is_estimate() {
+            header.extend(cells!["low", "high"]);
+        }
         if self.has_hexagrams() {
             header.extend(cells!["king_wen", "name"]);
         }
         let rows = self.distribution.rows().iter().map(|Row { outcome, count, .. }| {
             let mut row = cells![outcome_csv(outcome), count, self.probability(count)];
+            row.extend(self.interval(count).iter().flatten().map(f64::to_string));
             row.extend(
                 hexagram(outcome)
                     .into_iter()
@@ -205,12 +274,12 @@ pub fn with_decimal(fraction: &Fraction) -> String {
     format!("{fraction} = {}", decimal(fraction.to_f64()))
 }
 
-fn fairness_facts(fairness: &Fairness) -> [Vec<String>; 3] {
+pub fn fairness_facts(fairness: &Fairness) -> [(&'static str, String); 3] {
     let unbounded = || "none: an outcome outside the target occurs".into();
     [
-        cells!["total variation", with_decimal(&fairness.total_variation)],
-        cells!["max error", fairness.max_error.as_ref().map_or_else(unbounded, with_decimal)],
-        cells!["best, worst", format!("{}, {}", outcome_name(&fairness.best), outcome_name(&fairness.worst))],
+        ("total variation", with_decimal(&fairness.total_variation)),
+        ("max error", fairness.max_error.as_ref().map_or_else(unbounded, with_decimal)),
+        ("best, worst", format!("{}, {}", outcome_name(&fairness.best), outcome_name(&fairness.worst))),
     ]
 }
 

@@ -6,6 +6,7 @@ use super::distribution::{Counted, Method};
 use super::failure::Result;
 use super::flags::{JobFlags, ScenarioFlags};
 use super::output::OutputFlags;
+use super::plot::PlotFlags;
 use super::progress::watched;
 
 #[derive(Args)]
@@ -16,6 +17,8 @@ pub struct Arguments {
     job: JobFlags,
     #[command(flatten)]
     output: OutputFlags,
+    #[command(flatten)]
+    plot: PlotFlags,
     /// Print the generated shader instead of running it
     #[arg(long)]
     emit_wgsl: bool,
@@ -24,7 +27,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result {
         let scenario = self.scenario.load()?;
-        let output = self.output.open(self.scenario.inputs())?;
+        let (output, plot) = (self.output.open(self.scenario.inputs())?, self.plot.open()?);
         if self.emit_wgsl {
             let wgsl = deckmath::enumerate_wgsl(&scenario)?;
             return output.write(|out| Ok(out.write_all(wgsl.as_bytes())?));
@@ -35,6 +38,6 @@ impl Arguments {
             distribution: &run.distribution,
             method: Method::Enumerate(&run.stints),
         }
-        .write(&output)
+        .write(&output, plot)
     }
 }

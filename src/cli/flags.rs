@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use deckmath::{Backend, Options, Scenario, Setting, Source};
@@ -15,7 +16,7 @@ pub struct ScenarioFlags {
     /// A built-in's name, a path, or - for stdin
     #[arg(default_value = "open")]
     pub scenario: PathBuf,
-    /// Give a param another value: n=22, or t=0,0,1 for a table
+    /// Give a param another value: n=22, or t=0,0,1 for a table. It can also fix a coin or roll
     #[arg(long = "set", value_name = "NAME=VALUE")]
     pub settings: Vec<Setting>,
 }
@@ -94,4 +95,44 @@ impl JobFlags {
         let options = Options::default().backend(backend).force(self.force);
         Ok(self.adapter.iter().fold(options, Options::adapter))
     }
+}
+
+#[derive(Args)]
+pub struct SeedFlag {
+    /// The same seed gives the same result, on any machine [default: random]
+    #[arg(long, value_name = "S", value_parser = natural)]
+    pub seed: Option<u64>,
+}
+
+impl SeedFlag {
+    pub fn or_random(&self) -> u64 {
+        // Short enough to copy by hand, and for JSON readers that hold numbers as floats.
+        self.seed.unwrap_or_else(|| fastrand::u64(..) >> 16)
+    }
+
+    /// Says a random seed at once, so that even a run that is cut short can be repeated.
+    pub fn announced(&self) -> u64 {
+        let seed = self.or_random();
+        if self.seed.is_none() {
+            tell(&format!("note: using --seed {seed}"));
+        }
+        seed
+    }
+}
+
+/// A number from 0 to 2^64 - 1, typed as `1000000`, `1_000_000` or `1e6`.
+pub fn natural(typed: &str) -> std::result::Result<u64, String> {
+    let number = deckmath::text::whole_number(typed).and_then(|number| number.try_into().ok());
+    number.ok_or_else(|| "expected a whole number below 2^64, such as 1000000, 1_000_000 or 1e6".into())
+}
+
+pub fn positive(typed: &str) -> std::result::Result<u64, String> {
+    natural(typed)
+        .and_then(|number| if number == 0 { Err("it must be at least 1".into()) } else { Ok(number) })
+}
+
+pub fn seconds(typed: &str) -> std::result::Result<Duration, String> {
+    let seconds =
+        typed.replace('_', "").parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.filter(|seconds| !seconds.is_zero()).ok_or_else(|| "expected a number of seconds above 0".into())
 }

@@ -1,9 +1,12 @@
 //! Parses the command line and hands over to the module of each command.
 
 mod bench;
+mod cast;
+mod compare;
 mod devices;
 mod distribution;
 mod enumerate;
+mod exact;
 mod failure;
 mod file;
 mod flags;
@@ -11,7 +14,10 @@ mod output;
 mod plot;
 mod progress;
 mod scenarios;
+mod search;
+mod simulate;
 mod table;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -37,6 +43,19 @@ Examples:
 enum Command {
     /// Count a scenario's outcomes by visiting every state
     Enumerate(enumerate::Arguments),
+    /// The same counts by combinatorics, for decks far beyond `enumerate`
+    Exact(exact::Arguments),
+    /// Estimate the probabilities by Monte Carlo
+    Simulate(simulate::Arguments),
+    /// Run every method and back end, and compare them
+    Verify(verify::Arguments),
+    /// Show distributions and their fairness side by side
+    Compare(compare::Arguments),
+    /// Find the params that make a scenario fairest
+    Search(search::Arguments),
+    /// Play one deal, and show what the rules do to it
+    Cast(cast::Arguments),
+
     /// List the built-in scenarios, or print the source of one
     Scenarios(scenarios::Arguments),
     /// List the CPU and the GPU adapters
@@ -49,6 +68,13 @@ impl Command {
     fn run(self) -> Result {
         match self {
             Self::Enumerate(arguments) => arguments.run(),
+            Self::Exact(arguments) => arguments.run(),
+            Self::Simulate(arguments) => arguments.run(),
+            Self::Verify(arguments) => arguments.run(),
+            Self::Compare(arguments) => arguments.run(),
+            Self::Search(arguments) => arguments.run(),
+            Self::Cast(arguments) => arguments.run(),
+
             Self::Scenarios(arguments) => arguments.run(),
             Self::Devices(arguments) => arguments.run(),
             Self::Bench(arguments) => arguments.run(),

@@ -18,6 +18,6 @@ mod words;
 
 pub use gates::Input;
 pub use machine::{Machine, Registers};
-pub use plane::{LANES, Plane};
+pub use plane::{LANES, Plane, transpose};
 pub use simd::{instruction_set, vectorised};
 pub use words::width;

@@ -12,7 +12,7 @@ use crate::{Error, limits};
 /// first. `varies` says which inputs differ between lanes.
 pub fn synthesise(program: &Program, varies: &dyn Fn(&Input) -> bool) -> Result<(Circuit, Vec<Wire>), Error> {
     let program = &program.with_pairwise_comparisons();
-    let last_digits = program.last_digits();
+    let last_digits = program.stages(&|digit| digit);
     let mut synthesis =
         Synthesis { program, varies, last_digits, circuit: Circuit::new(), words: Vec::new(), marks: 0 };
     for (node, &range) in program.nodes.iter().zip(&program.ranges) {
@@ -69,6 +69,7 @@ impl Synthesis<'_> {
                 circuit.sum(&Vec::from_iter(terms.iter().map(|&term| words[term].clone())), range)
             }
             Node::Fold(op @ (Fold::Min | Fold::Max), ref operands) => self.extreme(op, operands),
+            Node::Open { .. } => unreachable!("only `search` leaves params open"),
             Node::Fold(Fold::Distinct | Fold::Most(_), _) => {
                 unreachable!("rewritten as pairwise comparisons")
             }

@@ -74,9 +74,7 @@ impl Rows {
             }
             code.apply_rules_up_to(digit);
         }
-        code.open("if state < states");
-        code.line(format!("record({}, 1u);", code.bin()));
-        code.close();
+        code.line(format!("tally({}, u32(state < states));", code.bin()));
         code.line("state++;");
         for _ in self.split..=radixes.len() {
             code.close();

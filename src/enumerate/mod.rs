@@ -58,7 +58,7 @@ impl Enumeration {
 impl Job for Enumeration {
     /// The count in each bin.
     type Tally = Vec<u64>;
-    const FASTER_ROUTE: &str = "Each card fewer in the draw divides the work by the size of the deck.";
+    const FASTER_ROUTE: &str = "`exact` may answer at once, and `simulate` can estimate it.";
 
     fn empty_tally(&self) -> Vec<u64> {
         vec![0; self.program.bins]

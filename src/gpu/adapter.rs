@@ -4,6 +4,8 @@ use std::fmt;
 
 use wgpu::DeviceType;
 
+use crate::Error;
+
 /// A GPU, or software that stands in for one. It displays as `NAME (API, KIND)`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -43,6 +45,26 @@ impl fmt::Display for Adapter {
 /// The adapters of this machine, likely fastest first.
 pub fn adapters() -> Vec<Adapter> {
     discover().into_iter().map(|(adapter, _)| adapter).collect()
+}
+
+/// The adapters whose description contains `name`.
+pub fn matching(name: Option<&str>) -> Result<Vec<Adapter>, Error> {
+    Ok(named(discover(), name)?.into_iter().map(|(adapter, _)| adapter).collect())
+}
+
+/// It is an error if there are adapters and none has that name.
+pub(super) fn named<T>(mut found: Vec<(Adapter, T)>, name: Option<&str>) -> Result<Vec<(Adapter, T)>, Error> {
+    if let Some(name) = name.filter(|_| !found.is_empty()) {
+        let all: Vec<String> = found.iter().map(|(adapter, _)| adapter.to_string()).collect();
+        found.retain(|(adapter, _)| adapter.to_string().to_lowercase().contains(&name.to_lowercase()));
+        if found.is_empty() {
+            return Err(Error::Input(format!(
+                "no adapter matches `{name}`; this machine has: {}",
+                all.join("; ")
+            )));
+        }
+    }
+    Ok(found)
 }
 
 pub(super) fn discover() -> Vec<(Adapter, wgpu::Adapter)> {

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
-use super::adapter::{Adapter, discover};
+use super::adapter::{Adapter, discover, named};
 use crate::Error;
 
 #[derive(Clone)]
@@ -57,21 +57,14 @@ impl Device {
 }
 
 fn choose<T>(
-    mut found: Vec<(Adapter, T)>,
+    found: Vec<(Adapter, T)>,
     name: Option<&str>,
     software_too: bool,
 ) -> Result<(Adapter, T), Error> {
-    if let Some(name) = name.filter(|_| !found.is_empty()) {
-        let all: Vec<String> = found.iter().map(|(adapter, _)| adapter.to_string()).collect();
-        found.retain(|(adapter, _)| adapter.to_string().to_lowercase().contains(&name.to_lowercase()));
-        if found.is_empty() {
-            return Err(Error::Input(format!(
-                "no adapter matches `{name}`; this machine has: {}",
-                all.join("; ")
-            )));
-        }
-    }
-    found.into_iter().find(|(adapter, _)| software_too || !adapter.is_software()).ok_or(Error::NoAdapter)
+    named(found, name)?
+        .into_iter()
+        .find(|(adapter, _)| software_too || !adapter.is_software())
+        .ok_or(Error::NoAdapter)
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ mod batches;
 mod device;
 mod kernel;
 
-pub use adapter::{Adapter, adapters};
+pub use adapter::{Adapter, adapters, matching};
 pub use batches::{Batch, Batches, Shader};
 pub use device::Device;
 pub use kernel::Kernel;

@@ -132,15 +132,15 @@ impl<'a, J: Job> Driver<'a, J> {
         if worker.stint.rate() < rate_to_beat {
             return Ok(());
         }
-        let days = self.seconds_left(worker) / DAY;
-        if days > 1.0 && !self.options.force {
-            let estimate =
-                if days < 1000.0 { format!("{days:.1} days") } else { format!("{:.0} years", days / 365.25) };
-            let processor = &worker.stint.processor;
-            return Err(Error::Limit(format!(
-                "this would take about {estimate} on {processor}. {} To run it anyway, add `--force`",
-                J::FASTER_ROUTE
-            )));
+        let (seconds, processor) = (self.seconds_left(worker), &worker.stint.processor);
+        let refusal = |advice: String| {
+            Err(Error::Limit(format!("this would take about {} on {processor}. {advice}", roughly(seconds))))
+        };
+        if self.options.time_limit.is_some_and(|limit| seconds > limit.as_secs_f64()) {
+            return refusal("That is over the time limit".into());
+        }
+        if seconds > DAY && !self.options.force {
+            return refusal(format!("{} To run it anyway, add `--force`", J::FASTER_ROUTE));
         }
         self.work(worker, Duration::MAX)
     }
@@ -148,6 +148,9 @@ impl<'a, J: Job> Driver<'a, J> {
     /// Takes steps until the job ends or `worker` has worked for `time` in all.
     fn work(&mut self, worker: &mut Worker<'a, J::Tally>, time: Duration) -> Result<(), Error> {
         while !self.remaining.is_empty() && worker.stint.work < time {
+            if self.options.is_stopped() {
+                return Err(Error::Stopped);
+            }
             let started = Instant::now();
             let reached = worker.engine.step(self.remaining.clone(), self.tally)?;
             worker.stint.work += started.elapsed();
@@ -168,6 +171,12 @@ impl<'a, J: Job> Driver<'a, J> {
             items => items as f64 / worker.stint.rate(),
         }
     }
+}
+
+fn roughly(seconds: f64) -> String {
+    let units = [(365.25 * DAY, "years"), (DAY, "days"), (3600.0, "hours"), (60.0, "minutes")];
+    let (unit, name) = units.into_iter().find(|&(unit, _)| seconds >= 2.0 * unit).unwrap_or((1.0, "seconds"));
+    format!("{:.0} {name}", seconds / unit)
 }
 
 #[cfg(test)]

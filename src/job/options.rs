@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use crate::{Adapter, cpu};
@@ -33,6 +34,8 @@ pub enum Event {
     },
     /// Something a user should know, such as a change of back end.
     Note(String),
+    /// A search has a new best candidate, with this value of its objective.
+    Best(f64),
 }
 
 /// How to run a job. The default is [`Backend::Auto`], in silence.
@@ -41,6 +44,8 @@ pub struct Options {
     pub(crate) backend: Backend,
     pub(crate) adapter: Option<String>,
     pub(crate) force: bool,
+    pub(crate) time_limit: Option<Duration>,
+    stop: Option<Arc<AtomicBool>>,
     observer: Option<Arc<dyn Fn(Event) + Send + Sync>>,
 }
 
@@ -60,9 +65,31 @@ impl Options {
         Self { force, ..self }
     }
 
+    /// Ends a search after this long, and refuses any other job that is estimated to take longer.
+    pub fn time_limit(self, limit: Duration) -> Self {
+        Self { time_limit: Some(limit), ..self }
+    }
+
+    /// Stops soon after `flag` is set: a search with its best so far, any other job with
+    /// [`Error::Stopped`](crate::Error::Stopped).
+    pub fn stop_when(self, flag: Arc<AtomicBool>) -> Self {
+        Self { stop: Some(flag), ..self }
+    }
+
     /// Calls `observer` with each [`Event`].
     pub fn observer(self, observer: impl Fn(Event) + Send + Sync + 'static) -> Self {
         Self { observer: Some(Arc::new(observer)), ..self }
+    }
+
+    pub(crate) fn only(self, processor: &Processor) -> Self {
+        match processor {
+            Processor::Cpu(_) => self.backend(Backend::Cpu),
+            Processor::Gpu(adapter) => self.backend(Backend::Gpu).adapter(adapter.to_string()),
+        }
+    }
+
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.stop.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
     }
 
     pub(crate) fn tell(&self, event: Event) {

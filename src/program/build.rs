@@ -8,10 +8,10 @@ use super::{Binary, Fold, Id, Node, Program, TableId};
 use crate::interval::Interval;
 use crate::space::Space;
 
-/// Holds every node's value: a scenario's own fit in 32 bits, and a node is at most the
-/// difference of two.
-const ANY_VALUE: Interval = Interval::new(-(1 << 32), 1 << 32);
-const POSITIVE: Interval = Interval::new(1, ANY_VALUE.hi);
+/// Holds every node's value: a scenario's own fit in 32 bits, and a node is at most a sum over
+/// the positions.
+const ANY_VALUE: Interval = Interval::new(-(1 << 40), 1 << 40);
+
 /// Table entries to compute before card operations are left as they are. Only a huge deck under
 /// huge rules gets here.
 const FOLDING_BUDGET: usize = 1 << 23;
@@ -58,6 +58,10 @@ impl Builder {
 
     pub fn space(&self) -> &Space {
         &self.program.space
+    }
+
+    pub fn nodes(&self) -> &[Node] {
+        &self.program.nodes
     }
 
     pub fn entries(&self, table: TableId) -> &Arc<[i64]> {
@@ -116,7 +120,11 @@ impl Builder {
             return id;
         }
         let id = self.simpler(&node).unwrap_or_else(|| {
-            let range = self.range(&node).narrowed(ANY_VALUE);
+            let Program { space, tables, ranges, .. } = &self.program;
+            let range = match node {
+                Node::Digit(digit) => Interval::new(0, space.radixes[digit] as i64 - 1),
+                _ => node.range(tables, ranges).narrowed(ANY_VALUE),
+            };
             match (range.as_point(), &node) {
                 (None, _) | (_, Node::Constant(_)) => {
                     self.program.nodes.push(node.clone());
@@ -162,7 +170,7 @@ impl Builder {
     fn simpler(&mut self, node: &Node) -> Option<Id> {
         let is = |id: Id, value: i64| self.as_constant(id) == Some(value);
         match *node {
-            Node::Constant(_) | Node::Card { .. } | Node::Digit(_) => None,
+            Node::Constant(_) | Node::Card { .. } | Node::Digit(_) | Node::Open { .. } => None,
             Node::Fold(Fold::Sum | Fold::Min | Fold::Max, ref only) if only.len() == 1 => Some(only[0]),
             Node::Binary(Binary::Multiply | Binary::Divide, [a, b]) if is(b, 1) => Some(a),
             Node::Binary(op @ (Binary::Equal | Binary::Less), [a, b]) if a == b => {
@@ -212,38 +220,6 @@ impl Builder {
         let table = self.table((0..places).map(entry).collect());
         self.entries_folded += places;
         Some(self.add(Node::Card { position, swaps, table }))
-    }
-
-    fn range(&self, node: &Node) -> Interval {
-        let Program { space, ranges, tables, .. } = &self.program;
-        match *node {
-            Node::Constant(value) => Interval::point(value),
-            Node::Card { table, .. } => Interval::around(tables[table].iter().copied()),
-            Node::Digit(digit) => Interval::new(0, space.radixes[digit] as i64 - 1),
-            Node::Lookup { table, index } => {
-                let read = ranges[index].narrowed(Interval::new(0, tables[table].len() as i64 - 1));
-                Interval::around(tables[table][read.lo as usize..=read.hi as usize].iter().copied())
-            }
-            Node::Not(operand) => ranges[operand].not(),
-            Node::Binary(op, [a, b]) => match op {
-                Binary::Multiply => ranges[a].mul(ranges[b]),
-                Binary::Divide => ranges[a].div(ranges[b].narrowed(POSITIVE)),
-                Binary::Remainder => ranges[a].rem(ranges[b].narrowed(POSITIVE)),
-                Binary::Equal => ranges[a].equal(ranges[b]),
-                Binary::Less => ranges[a].less(ranges[b]),
-            },
-            Node::Select([_, then, otherwise]) => ranges[then].hull(ranges[otherwise]),
-            Node::Fold(op, ref operands) => {
-                let rest = operands[1..].iter().map(|&operand| ranges[operand]);
-                match op {
-                    Fold::Sum => rest.fold(ranges[operands[0]], Interval::add),
-                    Fold::Min => rest.fold(ranges[operands[0]], Interval::min),
-                    Fold::Max => rest.fold(ranges[operands[0]], Interval::max),
-                    Fold::Distinct | Fold::Most(1) => Interval::new(1, operands.len() as i64),
-                    Fold::Most(rank) => Interval::new(0, (operands.len() / rank) as i64),
-                }
-            }
-        }
     }
 }
 

@@ -4,15 +4,32 @@ use super::build::Builder;
 use super::swaps::Swaps;
 use super::{Binary, Fold, Id, Node, Program, TableId};
 use crate::Scenario;
+use crate::interval::Interval;
 use crate::scenario::rules::{Aggregate, Expr, ExprKind, Member, Operator, Rule};
 use crate::space::Space;
 
 impl Program {
     pub fn new(scenario: &Scenario) -> Self {
+        Self::lower(scenario, false)
+    }
+
+    /// With each param that has a range left [`Node::Open`], unless one of them shapes the deal.
+    pub fn with_open_params(scenario: &Scenario) -> Option<Self> {
+        (!scenario.shaped_by_search).then(|| Self::lower(scenario, true))
+    }
+
+    fn lower(scenario: &Scenario, open: bool) -> Self {
         let range = scenario.outcomes.range;
         let mut builder = Builder::new(Space::of(scenario), range.len() as usize);
         let faces = builder.table(scenario.deck.as_slice().into());
-        let params = scenario.params.iter().map(|param| builder.table(param.values.as_slice().into()));
+        let mut open_entries = 0;
+        let params = scenario.params.iter().map(|param| match param.search_range.filter(|_| open) {
+            Some(range) => {
+                open_entries += param.values.len() as i64;
+                Param::Open { first_entry: open_entries - param.values.len() as i64, range }
+            }
+            None => Param::Fixed(builder.table(param.values.as_slice().into())),
+        });
         let params = params.collect();
         let swaps = Swaps::new(&scenario.deck);
         let mut lowering = Lowering { scenario, builder, swaps, faces, params, lets: Vec::new() };
@@ -40,13 +57,19 @@ enum Ending {
     When { condition: Id, outcome: Id },
 }
 
+#[derive(Clone, Copy)]
+enum Param {
+    Fixed(TableId),
+    Open { first_entry: i64, range: Interval },
+}
+
 struct Lowering<'a> {
     scenario: &'a Scenario,
     builder: Builder,
     swaps: Swaps,
     /// The values that a card can show by now.
     faces: TableId,
-    params: Vec<TableId>,
+    params: Vec<Param>,
     lets: Vec<Id>,
 }
 
@@ -76,11 +99,13 @@ impl Lowering<'_> {
         let scenario = self.scenario;
         match &*expr.kind {
             ExprKind::Literal(value) => self.builder.constant(*value),
-            ExprKind::Param(param) => self.builder.constant(scenario.params[*param].entry(0)),
+            ExprKind::Param(param) => {
+                let only = self.builder.constant(0);
+                self.param(*param, only)
+            }
             ExprKind::Entry(param, index) => {
                 let index = self.expr(index, pos);
-                let index = self.builder.offset(index, -scenario.params[*param].indexes.lo);
-                self.builder.add(Node::Lookup { table: self.params[*param], index })
+                self.param(*param, index)
             }
             ExprKind::Chance(chance) => {
                 let digit = self
@@ -92,7 +117,7 @@ impl Lowering<'_> {
             ExprKind::Def(def) => self.expr(&scenario.defs[*def], pos),
             ExprKind::Card => self.card(pos),
             ExprKind::Pos => self.builder.constant(pos as i64),
-            ExprKind::Upright => self.builder.add(Node::Digit(scenario.positions() + pos - 1)),
+            ExprKind::Upright => self.builder.add(Node::Digit(self.builder.space().spin(pos - 1))),
             ExprKind::At { position, value } => {
                 let position = self.constant(position, pos);
                 self.expr(value, position)
@@ -139,6 +164,17 @@ impl Lowering<'_> {
     fn constant(&mut self, expr: &Expr, pos: usize) -> usize {
         let id = self.expr(expr, pos);
         self.builder.as_constant(id).expect("the checker found this constant") as usize
+    }
+
+    fn param(&mut self, param: usize, index: Id) -> Id {
+        let lowest = self.scenario.params[param].indexes.lo;
+        let node = match self.params[param] {
+            Param::Fixed(table) => Node::Lookup { table, index: self.builder.offset(index, -lowest) },
+            Param::Open { first_entry, range } => {
+                Node::Open { entry: self.builder.offset(index, first_entry - lowest), range }
+            }
+        };
+        self.builder.add(node)
     }
 
     fn card(&mut self, pos: usize) -> Id {

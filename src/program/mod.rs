@@ -7,6 +7,7 @@
 mod build;
 mod frequencies;
 mod lower;
+mod stages;
 mod swaps;
 
 use std::sync::Arc;
@@ -34,6 +35,11 @@ pub enum Node {
     Lookup {
         table: TableId,
         index: Id,
+    },
+    /// The value of an open entry, which `search` supplies. Entries are numbered in the order written.
+    Open {
+        entry: Id,
+        range: Interval,
     },
     Not(Id),
     Binary(Binary, [Id; 2]),
@@ -76,25 +82,13 @@ pub struct Program {
     pub bins: usize,
 }
 
-impl Program {
-    /// For each node, the last digit of the state's index that it depends on.
-    pub fn last_digits(&self) -> Vec<usize> {
-        let mut last: Vec<usize> = Vec::with_capacity(self.nodes.len());
-        for node in &self.nodes {
-            last.push(match *node {
-                Node::Card { position: digit, .. } | Node::Digit(digit) => digit,
-                _ => node.operands().iter().map(|&operand| last[operand]).max().unwrap_or(0),
-            });
-        }
-        last
-    }
-}
-
 impl Node {
     pub fn operands(&self) -> &[Id] {
         match self {
             Self::Constant(_) | Self::Card { .. } | Self::Digit(_) => &[],
-            Self::Lookup { index: operand, .. } | Self::Not(operand) => std::slice::from_ref(operand),
+            Self::Lookup { index: operand, .. } | Self::Open { entry: operand, .. } | Self::Not(operand) => {
+                std::slice::from_ref(operand)
+            }
             Self::Binary(_, operands) => operands,
             Self::Select(operands) => operands,
             Self::Fold(_, operands) => operands,
@@ -106,6 +100,7 @@ impl Node {
         match self {
             Self::Constant(_) | Self::Card { .. } | Self::Digit(_) => self.clone(),
             Self::Lookup { table, index } => Self::Lookup { table: *table, index: new(*index) },
+            Self::Open { entry, range } => Self::Open { entry: new(*entry), range: *range },
             Self::Not(operand) => Self::Not(new(*operand)),
             Self::Binary(op, operands) => Self::Binary(*op, operands.map(new)),
             Self::Select(operands) => Self::Select(operands.map(new)),
@@ -114,10 +109,13 @@ impl Node {
     }
 
     /// The value of an operation, given those of its operands.
+    #[inline(always)]
     pub fn apply(&self, tables: &[Arc<[i64]>], value: impl Fn(Id) -> i64) -> i64 {
         match *self {
             Self::Constant(constant) => constant,
-            Self::Card { .. } | Self::Digit(_) => unreachable!("an input is not an operation"),
+            Self::Card { .. } | Self::Digit(_) | Self::Open { .. } => {
+                unreachable!("an input is not an operation")
+            }
             Self::Lookup { table, index } => tables[table][value(index) as usize],
             Self::Not(operand) => 1 - value(operand),
             Self::Binary(op, [a, b]) => op.apply(value(a), value(b)),
@@ -125,6 +123,42 @@ impl Node {
                 value(if value(condition) != 0 { then } else { otherwise })
             }
             Self::Fold(op, ref operands) => op.apply(operands.iter().map(|&operand| value(operand))),
+        }
+    }
+
+    /// The values it can take, given those of its operands.
+    pub fn range(&self, tables: &[Arc<[i64]>], ranges: &[Interval]) -> Interval {
+        const POSITIVE: Interval = Interval::new(1, i64::MAX);
+        match *self {
+            Self::Constant(value) => Interval::point(value),
+            Self::Card { table, .. } => Interval::around(tables[table].iter().copied()),
+            Self::Digit(_) => unreachable!("the space knows the range of a digit"),
+            Self::Open { range, .. } => range,
+            Self::Lookup { table, index } => {
+                let read = ranges[index].narrowed(Interval::new(0, tables[table].len() as i64 - 1));
+                Interval::around(tables[table][read.lo as usize..=read.hi as usize].iter().copied())
+            }
+            Self::Not(operand) => ranges[operand].not(),
+            Self::Binary(op, [a, b]) => match op {
+                Binary::Multiply => ranges[a].mul(ranges[b]),
+                Binary::Divide => ranges[a].div(ranges[b].narrowed(POSITIVE)),
+                Binary::Remainder => ranges[a].rem(ranges[b].narrowed(POSITIVE)),
+                Binary::Equal => ranges[a].equal(ranges[b]),
+                Binary::Less => ranges[a].less(ranges[b]),
+            },
+            Self::Select([condition, then, otherwise]) => {
+                ranges[condition].select(ranges[then], ranges[otherwise])
+            }
+            Self::Fold(op, ref operands) => {
+                let rest = operands[1..].iter().map(|&operand| ranges[operand]);
+                match op {
+                    Fold::Sum => rest.fold(ranges[operands[0]], Interval::add),
+                    Fold::Min => rest.fold(ranges[operands[0]], Interval::min),
+                    Fold::Max => rest.fold(ranges[operands[0]], Interval::max),
+                    Fold::Distinct | Fold::Most(1) => Interval::new(1, operands.len() as i64),
+                    Fold::Most(rank) => Interval::new(0, (operands.len() / rank) as i64),
+                }
+            }
         }
     }
 }

@@ -19,7 +19,9 @@ pub struct Bounds {
     pub lets: Vec<Interval>,
     /// Swaps so far. Each makes every later look at a card one step longer.
     pub swaps: u64,
-    size: u64,
+    /// Whether a param with a search range has been needed as a constant.
+    pub shaped_by_search: bool,
+    pub size: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -143,13 +145,7 @@ impl Walk<'_> {
                 found
             }
             If([condition, then, otherwise]) => {
-                let condition = self.range(condition, place)?;
-                let (then, otherwise) = (self.range(then, place)?, self.range(otherwise, place)?);
-                match condition.as_point() {
-                    Some(0) => otherwise,
-                    Some(_) => then,
-                    None => then.hull(otherwise),
-                }
+                self.range(condition, place)?.select(self.range(then, place)?, self.range(otherwise, place)?)
             }
             Aggregate { aggregate, body, over } => self.aggregate(aggregate, body, over, expr.span, place)?,
         })
@@ -157,6 +153,7 @@ impl Walk<'_> {
 
     fn param(&mut self, param: usize, index: Option<&Expr>, place: Place) -> Result<Interval, Flaw> {
         let param = &self.scenario.params[param];
+        self.known.shaped_by_search |= place.constant && param.search_range.is_some();
         let mut read = param.indexes;
         if let Some(index) = index {
             read = self.range(index, place)?;

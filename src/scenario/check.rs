@@ -13,14 +13,9 @@ use crate::limits;
 const MOST_WARNINGS: usize = 10;
 
 /// Fills in the empty `scenario` from its statements.
-pub fn check(
-    scenario: &mut Scenario,
-    statements: &[Statement<'_>],
-    settings: &[Setting],
-) -> Result<(), Flaw> {
+pub fn check(scenario: &mut Scenario, statements: &[Statement<'_>]) -> Result<(), Flaw> {
     let mut checker = Checker {
         scenario,
-        settings,
         resolver: Resolver::default(),
         bounds: Bounds::default(),
         lets: 0,
@@ -38,7 +33,7 @@ pub fn check(
 
 struct Checker<'a> {
     scenario: &'a mut Scenario,
-    settings: &'a [Setting],
+
     resolver: Resolver<'a>,
     bounds: Bounds,
     lets: usize,
@@ -144,8 +139,19 @@ impl<'a> Checker<'a> {
 
     fn chance(&mut self, name: Name<'a>, ty: Type, range: Interval, spin_of: Vec<i64>) -> Result<(), Flaw> {
         self.declare(name, ExprKind::Chance(self.scenario.chances.len()), ty, false)?;
+        let range = match self.setting(name.text) {
+            Some(setting) => {
+                Interval::point(setting.chance(ty, range).map_err(|cause| name.span.flaw(cause))?)
+            }
+            None => range,
+        };
         self.scenario.chances.push(Chance { name: name.text.into(), ty, range, spin_of });
         Ok(())
+    }
+
+    /// The last setting of that name.
+    fn setting(&self, name: &str) -> Option<&Setting> {
+        self.scenario.settings.iter().rfind(|setting| setting.name == name)
     }
 
     fn guard(&mut self, guard: &syntax::Guard<'a>, span: Span) -> Result<Guard, Flaw> {
@@ -164,7 +170,7 @@ impl<'a> Checker<'a> {
         self.bounds.spend(entries, span)?;
 
         let too_many = format!("`{name}[{indexes}]` has only {entries} entries");
-        let (values, origin) = match self.settings.iter().rfind(|setting| setting.name == name) {
+        let (values, origin) = match self.setting(name) {
             Some(setting) => (setting.integers().map_err(|cause| span.flaw(cause))?, "--set"),
             None => (self.values(&syntax.values, entries as usize, &too_many)?, "this"),
         };
@@ -179,7 +185,14 @@ impl<'a> Checker<'a> {
 
         let number = self.scenario.params.len();
         let is_table = syntax.indexes.is_some();
-        self.scenario.params.push(Param { name: name.into(), indexes, values, search_range });
+        self.scenario.params.push(Param {
+            name: name.into(),
+            indexes,
+            values,
+            search_range,
+            is_table,
+            values_span: span,
+        });
         match is_table {
             true => self.resolver.declare(syntax.name, Meaning::Table(number)),
             false => self.declare(syntax.name, ExprKind::Param(number), Type::Integer, false),
@@ -274,6 +287,8 @@ impl<'a> Checker<'a> {
             return Err(flaw.help("add one after this, for the states that nothing above has ended"));
         };
         let range = self.bound_rules()?;
+        (self.scenario.size, self.scenario.shaped_by_search) =
+            (self.bounds.size, self.bounds.shaped_by_search);
         self.warn_of_absent_cards();
         self.scenario.outcomes =
             outcomes::describe(self.scenario, ty, range, self.resolver.labels, self.target)?;

@@ -18,6 +18,11 @@ impl Span {
         Self { start: self.start, end: last.end }
     }
 
+    /// The line that it starts on, counted from 1.
+    pub fn line_in(self, text: &str) -> usize {
+        text[..self.start].split('\n').count()
+    }
+
     pub fn flaw(self, message: impl Into<String>) -> Flaw {
         Flaw { span: self, message: message.into(), help: None }
     }
@@ -54,7 +59,7 @@ impl Flaw {
             .element(snippet)
             .elements(self.help.iter().map(|help| Level::HELP.message(help)));
         let rendered = Renderer::plain().render(&[report]);
-        let line = source.text()[..start].split('\n').count();
+        let line = self.span.line_in(source.text());
         Diagnostic { line, message: self.message, rendered }
     }
 }

@@ -10,9 +10,9 @@ mod check;
 mod diagnostic;
 mod outcomes;
 mod parse;
-#[cfg(test)]
 pub(crate) mod reference;
 mod resolve;
+mod rewrite;
 pub(crate) mod rules;
 mod setting;
 mod source;
@@ -23,6 +23,7 @@ pub use diagnostic::Diagnostic;
 pub use setting::Setting;
 pub use source::Source;
 
+use self::diagnostic::Span;
 use self::outcomes::Outcomes;
 use self::rules::{Expr, Rule, Type};
 use crate::interval::Interval;
@@ -38,6 +39,7 @@ pub struct Scenario {
     source: Source,
     title: Option<String>,
     warnings: Vec<Diagnostic>,
+    pub(crate) settings: Vec<Setting>,
     pub(crate) params: Vec<Param>,
     /// The cards' values, in the order written.
     pub(crate) deck: Vec<i64>,
@@ -48,6 +50,10 @@ pub struct Scenario {
     pub(crate) defs: Vec<Expr>,
     pub(crate) rules: Vec<Rule>,
     pub(crate) outcomes: Outcomes,
+    /// Operations, with defs and aggregates expanded.
+    pub(crate) size: u64,
+    /// Whether a param with a range decides the deck, a position or another constant.
+    pub(crate) shaped_by_search: bool,
 }
 
 /// A named constant. A single value is a table with the one index 0.
@@ -57,11 +63,22 @@ pub(crate) struct Param {
     pub indexes: Interval,
     pub values: Vec<i64>,
     pub search_range: Option<Interval>,
+    is_table: bool,
+    values_span: Span,
+}
+
+/// The value of a param.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ParamValue {
+    /// `param n = 20`
+    Single(i32),
+    /// `param t[0..2] = [1, 2, 3]`
+    Table(Vec<i32>),
 }
 
 /// A coin or a roll.
 #[derive(Clone, Debug)]
-#[expect(dead_code, reason = "counting needs only the range")]
+
 pub(crate) struct Chance {
     pub name: String,
     pub ty: Type,
@@ -77,7 +94,8 @@ impl Param {
 }
 
 impl Scenario {
-    /// Parses and checks `source`, with `settings` in place of its params' defaults.
+    /// Parses and checks `source`, with `settings` in place of its params' defaults. A
+    /// setting may also name a coin or a roll, which then always has that value.
     pub fn new(source: Source, settings: &[Setting]) -> Result<Self, Error> {
         if source.text().len() > 3 * limits::FILE_BYTES {
             return Err(Error::Input(format!("{} is larger than the limit of 1 MiB", source.name())));
@@ -86,6 +104,7 @@ impl Scenario {
             source: source.clone(),
             title: None,
             warnings: Vec::new(),
+            settings: settings.to_vec(),
             params: Vec::new(),
             deck: Vec::new(),
             deals: Vec::new(),
@@ -94,9 +113,11 @@ impl Scenario {
             defs: Vec::new(),
             rules: Vec::new(),
             outcomes: Outcomes::default(),
+            size: 0,
+            shaped_by_search: false,
         };
         parse::parse(source.text())
-            .and_then(|statements| check::check(&mut scenario, &statements, settings))
+            .and_then(|statements| check::check(&mut scenario, &statements))
             .map_err(|flaw| Error::Scenario(Box::new(flaw.into_error(&source))))?;
         settings.iter().try_for_each(|setting| scenario.require_param(&setting.name))?;
         Ok(scenario)
@@ -127,17 +148,38 @@ impl Scenario {
         Count(Space::of(self).size())
     }
 
+    /// The params that have a range, and so may be varied by [`search`](crate::search).
+    pub fn open_params(&self) -> impl Iterator<Item = (&str, ParamValue)> {
+        self.params.iter().filter(|param| param.search_range.is_some()).map(|param| {
+            let values: Vec<i32> = param.values.iter().map(|&value| value as i32).collect();
+            (
+                param.name.as_str(),
+                if param.is_table { ParamValue::Table(values) } else { ParamValue::Single(values[0]) },
+            )
+        })
+    }
+
+    /// Whether a [`Setting`] of that name applies: whether it is a param, a coin or a roll.
+    pub fn declares(&self, name: &str) -> bool {
+        self.settable().any(|own| own == name)
+    }
+
+    fn settable(&self) -> impl Iterator<Item = &str> {
+        let params = self.params.iter().map(|param| param.name.as_str());
+        params.chain(self.chances.iter().map(|chance| chance.name.as_str()))
+    }
+
     pub(crate) fn positions(&self) -> usize {
         self.deals.iter().sum()
     }
 
     fn require_param(&self, name: &str) -> Result<(), Error> {
-        let params: Vec<&str> = self.params.iter().map(|param| param.name.as_str()).collect();
+        let params: Vec<&str> = self.settable().collect();
         let hint = match text::closest(name, params.iter().copied()) {
             _ if params.contains(&name) => return Ok(()),
             Some(param) => format!("did you mean `{param}`?"),
             None if params.is_empty() => "it has none".into(),
-            None => format!("its params are: {}", params.join(", ")),
+            None => format!("these can be set: {}", params.join(", ")),
         };
         Err(Error::Input(format!("{} has no param `{name}` to set; {hint}", self.source.name())))
     }

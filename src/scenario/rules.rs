@@ -27,7 +27,7 @@ pub enum Rule {
 pub struct Guard {
     /// `true` where none was written.
     pub condition: Expr,
-    #[expect(dead_code, reason = "counting ignores notes")]
+
     pub note: Option<String>,
     /// The whole statement.
     pub span: Span,

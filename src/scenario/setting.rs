@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use super::rules::Type;
+use crate::interval::Interval;
 use crate::{Error, text};
 
 /// A value for one of a scenario's params, as `--set` takes it: `n=22`, or `t=0,0,1` for a table.
@@ -12,6 +14,28 @@ pub struct Setting {
 }
 
 impl Setting {
+    pub(crate) fn new(name: &str, values: impl Iterator<Item = i64>) -> Self {
+        Self { name: name.into(), value: Vec::from_iter(values.map(|value| value.to_string())).join(",") }
+    }
+
+    /// The name before the `=`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// As the value of a coin or a roll.
+    pub(crate) fn chance(&self, ty: Type, range: Interval) -> Result<i64, String> {
+        let value = match self.value.to_lowercase().as_str() {
+            "true" if ty == Type::Boolean => Some(1),
+            "false" if ty == Type::Boolean => Some(0),
+            number => text::whole_number(number).and_then(|value| value.try_into().ok()),
+        };
+        let allowed = if ty == Type::Boolean { "true or false".into() } else { format!("in {range}") };
+        value
+            .filter(|&value| range.contains(value))
+            .ok_or_else(|| format!("`{}` must be {allowed}, but --set gives `{}`", self.name, self.value))
+    }
+
     pub(crate) fn integers(&self) -> Result<Vec<i64>, String> {
         let integer = |typed: &str| {
             let value = text::whole_number(typed).and_then(|value| i64::try_from(value).ok());

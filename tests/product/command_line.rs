@@ -23,7 +23,7 @@ fn bad_flags_and_paths_exit_2_with_the_cause() {
         ("enumerate --backend cpu --adapter x", "--adapter"),
         ("enumerate --output no/such/folder.txt", "folder does not exist"),
         ("enumerate --output src", "is a directory"),
-        ("enumerate - --set m=1", "its params are: n, t"),
+        ("enumerate - --set m=1", "these can be set: n, t"),
         ("enumerate - --set n", "NAME=VALUE"),
         ("enumerate - --set n=1.5", "whole numbers"),
         ("enumerate - --set n=3e9", "must lie in"),

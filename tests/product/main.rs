@@ -1,8 +1,12 @@
 //! deckmath as its users meet it: through the program and the public API. One binary, to link once.
 
+mod cast;
 mod command_line;
 mod diagnostics;
 mod enumerate;
+mod examples;
 mod language;
 mod limits;
+mod methods;
+mod search;
 mod support;

@@ -1,0 +1,159 @@
+//! Branch and bound over a [`Model`], one entry at a time.
+//!
+//! Once all but the last entry of a factor are set, its rows are added to a small table for that
+//! last entry. So the deep levels, where most of the tree is, cost one row each, and the least and
+//! greatest of those rows bound what is still to come. A branch is left out only if that bound
+//! shows that nothing in it can win.
+
+use super::Candidate;
+use super::contest::Contest;
+use super::model::{Factor, Model, add};
+use super::score::Ratio;
+
+/// Nodes between looks at the clock and at the other threads' best.
+const NODES_BETWEEN_LOOKS: u32 = 1024;
+
+/// What is known about the candidates' counts before any entry is set.
+pub struct Outlook {
+    total: u64,
+    /// For each number of entries set, the least and the most that the factors with two or more
+    /// entries still unset can add.
+    unsettled: Vec<[Vec<u64>; 2]>,
+}
+
+impl Outlook {
+    /// For a model in which every candidate has the total of `any`.
+    pub fn new(model: &Model, any: &[u64]) -> Self {
+        let width = model.width();
+        let mut unsettled = vec![[vec![0; width], vec![0; width]]; model.sizes.len() + 1];
+        for factor in &model.factors {
+            if let [.., next_to_last, _] = factor.entries[..] {
+                add_extremes(&mut unsettled[next_to_last], &factor.counts);
+            }
+        }
+        for set in (0..model.sizes.len()).rev() {
+            let later = unsettled[set + 1].clone();
+            unsettled[set].iter_mut().zip(&later).for_each(|(own, later)| add(own, later));
+        }
+        Self { total: model.target.total(&model.counts(any)), unsettled }
+    }
+}
+
+/// Adds each column's least and greatest count in `rows` to `least` and `most`.
+fn add_extremes([least, most]: &mut [Vec<u64>; 2], rows: &[u64]) {
+    let width = least.len();
+    for column in 0..width {
+        let counts = rows[column..].iter().step_by(width);
+        let (low, high) = counts.fold((u64::MAX, 0), |(low, high), &count| (low.min(count), high.max(count)));
+        least[column] += low;
+        most[column] += high;
+    }
+}
+
+/// Enters every candidate that starts with `prefix` and could win. False if it had to stop.
+pub fn cover(model: &Model, prefix: &[u64], contest: &Contest<'_, Model>) -> bool {
+    let (width, entries) = (model.width(), model.sizes.len());
+    let mut tree = Tree {
+        model,
+        contest,
+        prefix,
+        settled_by: vec![Vec::new(); entries],
+        rows: model.sizes.iter().map(|&size| vec![0; size as usize * width]).collect(),
+        counts: vec![0; width],
+        bounds: [vec![0; width], vec![0; width]],
+        candidate: Vec::new(),
+        leader: contest.leader(),
+        nodes: 0,
+    };
+    for factor in &model.factors {
+        match factor.entries[..] {
+            [] => add(&mut tree.counts, &factor.counts),
+            [only] => add(&mut tree.rows[only], &factor.counts),
+            [.., next_to_last, _] => tree.settled_by[next_to_last].push(factor),
+        }
+    }
+    tree.descend()
+}
+
+struct Tree<'a> {
+    model: &'a Model,
+    contest: &'a Contest<'a, Model>,
+    prefix: &'a [u64],
+    /// For each entry, the factors in which it is the next to last.
+    settled_by: Vec<Vec<&'a Factor>>,
+    /// For each entry, what each of its values adds, given the entries that are set.
+    rows: Vec<Vec<u64>>,
+    /// The sum of the factors whose entries are all set.
+    counts: Vec<u64>,
+    bounds: [Vec<u64>; 2],
+    /// The entries that are set.
+    candidate: Candidate,
+    leader: Option<([Ratio; 2], Candidate)>,
+    nodes: u32,
+}
+
+impl Tree<'_> {
+    fn descend(&mut self) -> bool {
+        self.nodes = (self.nodes + 1) % NODES_BETWEEN_LOOKS;
+        if self.nodes == 0 {
+            self.leader = self.contest.leader();
+            if self.contest.should_stop_covering() {
+                return false;
+            }
+        }
+        let entry = self.candidate.len();
+        let Some(&size) = self.model.sizes.get(entry) else {
+            if let Some(score) = self.model.target.score(&self.counts).filter(|&score| self.could_win(score))
+            {
+                self.contest.enter(&score, &self.candidate);
+                self.leader = self.contest.leader();
+            }
+            return true;
+        };
+        if self.at_best().is_some_and(|score| !self.could_win(score)) {
+            return true;
+        }
+        self.prefix.get(entry).map_or(0..size, |&value| value..value + 1).all(|value| {
+            self.candidate.push(value);
+            self.account_for_last(u64::wrapping_add);
+            let finished = self.descend();
+            self.account_for_last(u64::wrapping_sub);
+            self.candidate.pop();
+            finished
+        })
+    }
+
+    fn could_win(&self, score: [Ratio; 2]) -> bool {
+        let set = self.candidate.len();
+        self.leader
+            .as_ref()
+            .is_none_or(|(best, leader)| (score, &self.candidate[..]) <= (*best, &leader[..set]))
+    }
+
+    /// A score that no candidate below this node can beat, if one is known.
+    fn at_best(&mut self) -> Option<[Ratio; 2]> {
+        let outlook = self.model.outlook.as_ref().filter(|outlook| outlook.total > 0)?;
+        let set = self.candidate.len();
+        for (bound, unsettled) in self.bounds.iter_mut().zip(&outlook.unsettled[set]) {
+            bound.copy_from_slice(unsettled);
+            add(bound, &self.counts);
+        }
+        self.rows[set..].iter().for_each(|rows| add_extremes(&mut self.bounds, rows));
+        Some(self.model.target.at_best(outlook.total, &self.bounds[0], &self.bounds[1]))
+    }
+
+    /// Adds, or takes back, what follows from the entry that was set last.
+    #[inline(always)]
+    fn account_for_last(&mut self, op: impl Fn(u64, u64) -> u64) {
+        let apply = |own: &mut [u64], more: &[u64]| {
+            own.iter_mut().zip(more).for_each(|(own, &more)| *own = op(*own, more))
+        };
+        let (entry, width) = (self.candidate.len() - 1, self.counts.len());
+        apply(&mut self.counts, &self.rows[entry][self.candidate[entry] as usize * width..]);
+        for factor in &self.settled_by[entry] {
+            let (&last, set) = factor.entries.split_last().expect("two or more entries");
+            let start = self.model.row(set, &self.candidate) * self.rows[last].len();
+            apply(&mut self.rows[last], &factor.counts[start..]);
+        }
+    }
+}
