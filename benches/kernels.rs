@@ -1,6 +1,7 @@
 //! Criterion benchmarks of the library, on one thread: `cargo bench --bench kernels`.
 
 use criterion::{Criterion, Throughput};
+use deckmath::faro::{self, Shuffle};
 use deckmath::{Backend, Options, Scenario, Source};
 
 fn scenario(name: &str) -> Scenario {
@@ -24,10 +25,22 @@ fn enumerate(criterion: &mut Criterion) {
     }
 }
 
+fn sweep(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("faro");
+    let options = Options::default().backend(Backend::Cpu);
+    for (label, first, decks) in [("to 1e7", 2, 5_000_000), ("at 1e18", 10_u64.pow(18), 10_000)] {
+        group.throughput(Throughput::Elements(decks));
+        group.bench_function(label, |bencher| {
+            bencher.iter(|| faro::sweep(first..=first + 2 * (decks - 1), Shuffle::In, &options).unwrap())
+        });
+    }
+}
+
 fn main() {
     rayon::ThreadPoolBuilder::new().num_threads(1).build_global().expect("the first pool");
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
     check(&mut criterion);
     enumerate(&mut criterion);
+    sweep(&mut criterion);
     criterion.final_summary();
 }

@@ -21,6 +21,7 @@ mod distribution;
 mod enumerate;
 mod error;
 mod fairness;
+pub mod faro;
 mod gpu;
 mod hexagram;
 mod interval;
@@ -32,7 +33,8 @@ mod scenario;
 mod space;
 #[cfg(test)]
 mod testing;
-mod text;
+#[doc(hidden)]
+pub mod text;
 mod wgsl;
 
 pub use distribution::{Distribution, Outcome, Row, Run};

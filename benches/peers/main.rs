@@ -4,6 +4,7 @@
 //! `docs/performance.md` says what the folder holds. Every race also checks that both agree.
 
 mod enumerate;
+mod faro;
 mod race;
 mod shader;
 
@@ -11,7 +12,7 @@ use race::Peers;
 
 type Section = (&'static str, fn(&Peers));
 
-const SECTIONS: &[Section] = &[("enumerate", enumerate::run), ("shader", shader::run)];
+const SECTIONS: &[Section] = &[("enumerate", enumerate::run), ("shader", shader::run), ("faro", faro::run)];
 
 fn main() {
     let Some(peers) = Peers::from_environment() else {

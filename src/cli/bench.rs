@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use clap::Args;
+use deckmath::faro::{self, Shuffle};
 use deckmath::{Backend, Error, Options, Processor, Scenario, Stint};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -70,6 +71,12 @@ impl Arguments {
                 deckmath::enumerate(&scenario, options).map(|run| (run.distribution, run.stints))
             };
             benchmark.time(&format!("enumerate {name}"), job)?;
+        }
+        for &last in &[100_000, 10_000_000][..sizes] {
+            let job = |options: &Options| {
+                faro::sweep(2..=last, Shuffle::In, options).map(|run| (run.summary, run.stints))
+            };
+            benchmark.time(&format!("faro sweep to {}", grouped(last)), job)?;
         }
         output.report(&benchmark)?;
         match benchmark.timings.iter().find(|timing| !timing.agrees) {

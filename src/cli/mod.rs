@@ -5,6 +5,7 @@ mod devices;
 mod distribution;
 mod enumerate;
 mod failure;
+mod faro;
 mod file;
 mod flags;
 mod output;
@@ -39,6 +40,8 @@ enum Command {
     Enumerate(enumerate::Arguments),
     /// List the built-in scenarios, or print the source of one
     Scenarios(scenarios::Arguments),
+    /// Perfect shuffles: orders, traces, cycles and sweeps
+    Faro(faro::Arguments),
     /// List the CPU and the GPU adapters
     Devices(devices::Arguments),
     /// Time the CPU against each adapter
@@ -50,6 +53,7 @@ impl Command {
         match self {
             Self::Enumerate(arguments) => arguments.run(),
             Self::Scenarios(arguments) => arguments.run(),
+            Self::Faro(arguments) => arguments.run(),
             Self::Devices(arguments) => arguments.run(),
             Self::Bench(arguments) => arguments.run(),
         }

@@ -3,6 +3,7 @@
 mod command_line;
 mod diagnostics;
 mod enumerate;
+mod faro;
 mod language;
 mod limits;
 mod support;

@@ -1,0 +1,25 @@
+//! `faro sweep` on one thread against `faro_sweep.pl`, whole processes.
+
+use std::process::Command;
+
+use crate::race::{Peers, deckmath, race, timed};
+
+const WINDOWS: [(&str, u64, u64); 4] = [
+    ("to 10^7", 2, 10_000_000),
+    ("20,000 sizes at 10^9", 10_u64.pow(9), 10_u64.pow(9) + 39_998),
+    ("20,000 sizes at 10^12", 10_u64.pow(12), 10_u64.pow(12) + 39_998),
+    ("20,000 sizes at 10^18", 10_u64.pow(18), 10_u64.pow(18) + 39_998),
+];
+
+pub fn run(peers: &Peers) {
+    for (label, from, to) in WINDOWS {
+        let mut peer = Command::new("perl");
+        peer.arg(peers.file("faro_sweep.pl")).args([from.to_string(), to.to_string()]);
+        let mut ours =
+            deckmath(&format!("faro sweep --from {from} --to {to} --backend cpu --threads 1 --format json"));
+        let (theirs, ours) =
+            race(&format!("{label}: faro_sweep.pl, one thread"), || timed(&mut peer), || timed(&mut ours));
+        let summary: serde_json::Value = serde_json::from_str(&ours).expect("JSON");
+        assert_eq!(summary["order_sum"], theirs.trim());
+    }
+}

@@ -1,0 +1,15 @@
+//! Smooth ranges of colour for the pictures.
+
+/// A colour written `#rrggbb`.
+fn rgb(hex: &str) -> [f64; 3] {
+    [1, 3, 5].map(|at| u8::from_str_radix(&hex[at..at + 2], 16).expect("a colour of ours").into())
+}
+
+/// The colour at `place`, from 0 to 1, along evenly spaced `stops`.
+pub fn blend(stops: &[&str], place: f64) -> String {
+    let along = place * (stops.len() - 1) as f64;
+    let before = (along as usize).min(stops.len() - 2);
+    let (from, to, part) = (rgb(stops[before]), rgb(stops[before + 1]), along - before as f64);
+    let [red, green, blue] = [0, 1, 2].map(|at| (from[at] + (to[at] - from[at]) * part).round() as u8);
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
