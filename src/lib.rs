@@ -23,6 +23,7 @@ mod enumerate;
 mod error;
 mod exact;
 mod fairness;
+pub mod faro;
 mod gpu;
 mod hexagram;
 mod interval;

@@ -8,6 +8,7 @@ mod distribution;
 mod enumerate;
 mod exact;
 mod failure;
+mod faro;
 mod file;
 mod flags;
 mod output;
@@ -58,6 +59,8 @@ enum Command {
 
     /// List the built-in scenarios, or print the source of one
     Scenarios(scenarios::Arguments),
+    /// Perfect shuffles: orders, traces, cycles and sweeps
+    Faro(faro::Arguments),
     /// List the CPU and the GPU adapters
     Devices(devices::Arguments),
     /// Time the CPU against each adapter
@@ -76,6 +79,7 @@ impl Command {
             Self::Cast(arguments) => arguments.run(),
 
             Self::Scenarios(arguments) => arguments.run(),
+            Self::Faro(arguments) => arguments.run(),
             Self::Devices(arguments) => arguments.run(),
             Self::Bench(arguments) => arguments.run(),
         }

@@ -5,6 +5,7 @@ mod command_line;
 mod diagnostics;
 mod enumerate;
 mod examples;
+mod faro;
 mod language;
 mod limits;
 mod methods;
