@@ -30,6 +30,8 @@ mod interval;
 mod job;
 mod limits;
 mod number;
+#[doc(hidden)]
+pub mod part;
 mod program;
 mod scenario;
 mod search;

@@ -2,7 +2,7 @@
 
 use deckmath::Source;
 
-use crate::race::{Peers, deckmath, race, timed};
+use crate::race::{Peers, alone, deckmath, race, timed};
 
 /// The same change to the C and to the scenario.
 type Edit = [(&'static str, &'static str); 2];
@@ -38,5 +38,26 @@ pub fn run(peers: &Peers) {
         };
         let (one, two) = race(&format!("{label}: one thread against two"), || on(1), || on(2));
         assert_eq!(one, two);
+    }
+
+    let on_one_thread = |scenario: &std::path::Path| {
+        let mut command = deckmath("enumerate --backend cpu --threads 1");
+        command.arg(scenario);
+        command
+    };
+    let [small, large] = [28, 40].map(|cards| {
+        peers.scratch(
+            &format!("{cards}.deck"),
+            &edited(open.text(), ("14..21", &format!("14..{}", cards + 1))),
+        )
+    });
+    race(
+        "open: 40 cards against 28, 10.2 times the states",
+        || timed(&mut on_one_thread(&large)),
+        || timed(&mut on_one_thread(&small)),
+    );
+    for scenario in ["fixed", "scenarios/poker.deck"] {
+        let table = alone(&format!("{scenario}, one thread"), &mut on_one_thread(scenario.as_ref()));
+        println!("    {}", table.lines().last().unwrap_or_default().trim_start_matches("speed").trim());
     }
 }

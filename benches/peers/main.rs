@@ -5,6 +5,7 @@
 
 mod enumerate;
 mod faro;
+mod methods;
 mod race;
 mod shader;
 
@@ -12,7 +13,14 @@ use race::Peers;
 
 type Section = (&'static str, fn(&Peers));
 
-const SECTIONS: &[Section] = &[("enumerate", enumerate::run), ("shader", shader::run), ("faro", faro::run)];
+const SECTIONS: &[Section] = &[
+    ("enumerate", enumerate::run),
+    ("shader", shader::run),
+    ("exact", methods::exact),
+    ("search", methods::search),
+    ("checkpoint", methods::checkpoint),
+    ("faro", faro::run),
+];
 
 fn main() {
     let Some(peers) = Peers::from_environment() else {

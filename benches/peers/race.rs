@@ -78,3 +78,10 @@ pub fn race<A, B>(
     let (other, ours) = rounds.swap_remove(0);
     (other.1, ours.1)
 }
+
+/// Prints the best time of a command that has no peer, and returns what it printed.
+pub fn alone(label: &str, command: &mut Command) -> String {
+    let (took, printed) = (0..ROUNDS).map(|_| timed(command)).min().expect("at least one round");
+    println!("  {label:<68}{:>10.3} s", took.as_secs_f64());
+    printed
+}

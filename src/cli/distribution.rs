@@ -185,7 +185,7 @@ impl Report for Counted<'_> {
                 Method::Exact(_) => "exact",
                 Method::Simulate { .. } => "simulate",
             },
-            "backend": backend_name(stints),
+            "backend": if matches!(self.method, Method::Exact(_)) { "cpu" } else { backend_name(stints) },
             "scenario": self.scenario.source().name(),
             "title": self.scenario.title(),
             "states": self.scenario.states().to_string(),
@@ -294,11 +294,12 @@ pub fn fairness_json(fairness: &Fairness) -> Value {
     })
 }
 
-/// `cpu` or `gpu`: the one that finished.
+/// `cpu` or `gpu`, whichever finished; or `stored`, for a result that came whole from files.
 pub fn backend_name(stints: &[Stint]) -> &'static str {
     match stints.last().map(|stint| &stint.processor) {
         Some(Processor::Gpu(_)) => "gpu",
-        _ => "cpu",
+        Some(Processor::Cpu(_)) => "cpu",
+        None => "stored",
     }
 }
 

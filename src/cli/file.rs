@@ -17,7 +17,11 @@ pub struct Destination {
 impl Destination {
     pub fn new(path: &Path) -> Result<Self> {
         // Replace what a link points to, not the link.
-        let destination = Self { path: fs::canonicalize(path).unwrap_or_else(|_| path.into()) };
+        let destination = Self {
+            path: fs::canonicalize(path)
+                .or_else(|_| std::path::absolute(path))
+                .unwrap_or_else(|_| path.into()),
+        };
         let names_a_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
         let checked = if names_a_folder {
             Err(io::ErrorKind::IsADirectory.into())
@@ -35,6 +39,10 @@ impl Destination {
                 Err(Failure::BadInput(format!("cannot write {}: {}", path.display(), error.kind())))
             }
         }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     /// Refuses to replace `input`, which the command reads.

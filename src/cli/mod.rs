@@ -11,18 +11,22 @@ mod failure;
 mod faro;
 mod file;
 mod flags;
+mod long_run;
+mod merge;
 mod output;
 mod plot;
 mod progress;
 mod scenarios;
 mod search;
 mod simulate;
+mod spool;
 mod table;
 mod verify;
 
+use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use self::failure::Result;
 
@@ -38,7 +42,11 @@ const EXAMPLES: &str = "\
 Examples:
   deckmath enumerate
   deckmath scenarios open > mine.deck
-  deckmath enumerate mine.deck --format json";
+  deckmath exact mine.deck --plot mine.svg
+  deckmath compare open fixed fair
+  deckmath cast fixed --cards 1,3,8,2r,4r,6r
+  deckmath faro order 52
+  deckmath blackjack hand 10,6 --up 10";
 
 #[derive(Subcommand)]
 enum Command {
@@ -65,6 +73,10 @@ enum Command {
     Devices(devices::Arguments),
     /// Time the CPU against each adapter
     Bench(bench::Arguments),
+    /// Join the files that --shard wrote
+    Merge(merge::Arguments),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 impl Command {
@@ -82,6 +94,13 @@ impl Command {
             Self::Faro(arguments) => arguments.run(),
             Self::Devices(arguments) => arguments.run(),
             Self::Bench(arguments) => arguments.run(),
+            Self::Merge(arguments) => arguments.run(),
+            Self::Completions { shell } => {
+                // The generator would panic on a closed pipe.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "deckmath", &mut script);
+                Ok(std::io::stdout().write_all(&script)?)
+            }
         }
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
-use super::failure::Result;
+use super::failure::{Failure, Result};
 use super::file::{Destination, buffered};
 use super::table::printable;
 
@@ -57,6 +57,20 @@ impl OutputFlags {
 }
 
 impl Output {
+    pub fn path(&self) -> Option<&Path> {
+        self.file.as_ref().map(Destination::path)
+    }
+
+    /// Refuses to write over `other`, which the command also writes.
+    pub fn keep_apart(&self, other: &Destination) -> Result {
+        match self.path() == Some(other.path()) {
+            true => {
+                Err(Failure::BadInput(format!("{} is named for two different files", other.path().display())))
+            }
+            false => Ok(()),
+        }
+    }
+
     pub fn report(&self, report: &impl Report) -> Result {
         self.write(|out| match self.format {
             Format::Table => Ok(report.table(out)?),

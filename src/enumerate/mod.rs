@@ -37,6 +37,11 @@ pub struct Enumeration {
 
 impl Enumeration {
     pub fn new(scenario: &Scenario) -> Result<Self, Error> {
+        Ok(Self { states: Self::states(scenario)?, program: Program::new(scenario) })
+    }
+
+    /// How many states there are, if the scenario is within the limits.
+    pub fn states(scenario: &Scenario) -> Result<u64, Error> {
         let past = |limit: String| Error::Limit(format!("{limit}. {}", Self::FASTER_ROUTE));
         let (cards, most) = (scenario.deck.len(), limits::ENUMERATE_DECK);
         if cards > most {
@@ -45,13 +50,9 @@ impl Enumeration {
             )));
         }
         let states = scenario.states();
-        let Some(states) = states.to_u64() else {
-            return Err(past(format!(
-                "`enumerate` takes fewer than 2^64 states, and this has {}",
-                states.roughly()
-            )));
-        };
-        Ok(Self { program: Program::new(scenario), states })
+        states.to_u64().ok_or_else(|| {
+            past(format!("`enumerate` takes fewer than 2^64 states, and this has {}", states.roughly()))
+        })
     }
 }
 

@@ -59,6 +59,13 @@ fn compute(program: &Program, node: &Node, values: &[Column], result: &mut [i64]
         Node::Not(operand) => {
             result.iter_mut().zip(&values[*operand]).for_each(|(own, other)| *own = 1 - other)
         }
+        Node::Select([condition, then, otherwise]) => {
+            let arms = values[*condition].iter().zip(&values[*then]).zip(&values[*otherwise]);
+            result
+                .iter_mut()
+                .zip(arms)
+                .for_each(|(own, ((&holds, &a), &b))| *own = if holds != 0 { a } else { b });
+        }
         Node::Fold(Fold::Sum, operands) => fold(result, values, operands, |a, b| a + b),
         Node::Fold(Fold::Min, operands) => fold(result, values, operands, i64::min),
         Node::Fold(Fold::Max, operands) => fold(result, values, operands, i64::max),

@@ -1,15 +1,13 @@
-//! Deals one class of cards at a time to groups of interchangeable positions.
-//!
-//! A partial deal is its running totals and how full each group is. Cards go to the first free
-//! positions of a group, and a binomial stands for all the other places that they could have gone.
+//! Counts hands by their running totals, then runs the rest of the rules on each.
 
 use dashu_int::UBig;
 
-use super::Method;
 use super::columns::{Columns, ROWS};
-use super::partial::{self, Budget, Class, OverBudget, Partials};
+use super::dealer::{Deal, Group};
+use super::partial::{self, Budget, OverBudget, Partials};
 use super::symmetry;
 use super::totals::{Term, Totals};
+use super::{MOST_STEPS, Method};
 use crate::program::{Node, Program};
 
 pub struct Hands {
@@ -19,17 +17,14 @@ pub struct Hands {
     chances: Vec<(usize, u64)>,
     /// The states that one combination of those stands for.
     unread: UBig,
+    /// Tests turn this off, to reach merging with small decks.
+    pub(super) may_stream: bool,
 }
 
-struct Deal {
-    groups: Vec<Group>,
-    classes: Vec<Class>,
-}
-
-struct Group {
-    positions: Vec<usize>,
-    /// 2 if the rules read these positions' spins, or else 1.
-    spins: usize,
+struct Plan {
+    steps: f64,
+    /// Whether hands are played as they are dealt, because few would merge.
+    streams: bool,
 }
 
 impl Hands {
@@ -63,6 +58,7 @@ impl Hands {
             totals,
             deals,
             chances,
+            may_stream: true,
             unread: unread.map(|digit| UBig::from(space.radixes[digit])).product(),
         }
     }
@@ -80,27 +76,51 @@ impl Hands {
         steps: f64,
         mut visit: impl FnMut(&[i64], &UBig) -> Result<(), OverBudget>,
     ) -> Result<(), OverBudget> {
-        let mut hands = Partials::start(self.totals.empty.clone());
-        for deal in &self.deals {
-            hands = deal.complete(&self.totals, &hands, budget)?;
-        }
-        budget.spend(hands.iter().len() as f64 * self.combinations() * steps)?;
         let mut digits = vec![0; self.totals.first_slot + self.totals.empty.len()];
-        for (slots, ways) in hands.iter() {
+        let steps = self.combinations() * steps;
+        let mut play = |slots: &[i64], ways: UBig, budget: &mut Budget| {
+            budget.spend(steps)?;
             digits[self.totals.first_slot..].copy_from_slice(slots);
             let ways = ways * &self.unread;
             loop {
                 visit(&digits, &ways)?;
                 let carries = |&(digit, sides): &(usize, u64)| {
-                    digits[digit] = (digits[digit] + 1) % sides as i64;
+                    digits[digit] = if digits[digit] + 1 < sides as i64 { digits[digit] + 1 } else { 0 };
                     digits[digit] == 0
                 };
                 if self.chances.iter().all(carries) {
-                    break;
+                    return Ok(());
                 }
             }
+        };
+
+        let mut hands = Partials::start(self.totals.empty.clone());
+        for (index, deal) in self.deals.iter().enumerate() {
+            if index + 1 == self.deals.len() && self.plan().streams {
+                return deal.stream(&self.totals, &hands, budget, &mut play);
+            }
+            hands = deal.merge(&self.totals, &hands, budget)?;
         }
-        Ok(())
+        hands.iter().try_for_each(|(slots, ways)| play(slots, ways.clone(), budget))
+    }
+
+    fn plan(&self) -> Plan {
+        let evaluate = self.combinations() * self.steps_to_evaluate();
+        let (mut hands, mut steps, mut streaming) = (1.0, 0.0, f64::INFINITY);
+        for deal in &self.deals {
+            let unmerged = hands * deal.arrangements();
+            streaming = if deal.can_stream() {
+                steps + unmerged * (Deal::STEPS_TO_STREAM + evaluate)
+            } else {
+                f64::INFINITY
+            };
+            steps += deal.merges(unmerged, self.totals.variety) * Partials::steps(self.totals.empty.len());
+            hands = unmerged.min(self.totals.variety);
+        }
+        let merging = steps + hands * evaluate;
+        // The bound on merging can be far too high, so it is the better bet for a long job.
+        let streams = self.may_stream && streaming <= merging.min(MOST_STEPS);
+        Plan { steps: if streams { streaming } else { merging }, streams }
     }
 
     fn combinations(&self) -> f64 {
@@ -114,24 +134,7 @@ impl Hands {
 
 impl Method for Hands {
     fn steps(&self) -> f64 {
-        let (mut hands, mut steps) = (1.0, 0.0);
-        for Deal { groups, classes } in &self.deals {
-            let positions: usize = groups.iter().map(|group| group.positions.len()).sum();
-            let arrangements = |group: &Group| partial::hands(classes, group.spins, group.positions.len());
-            let fillings: f64 = groups.iter().map(|group| (group.positions.len() + 1) as f64).product();
-            let choices = classes.iter().map(|class| {
-                fillings.min(
-                    2.0 * (groups.len() as f64).powi(class.cards.min(positions) as i32)
-                        + class.cards.min(positions) as f64,
-                )
-            });
-            hands *= groups.iter().map(arrangements).product::<f64>();
-            let unmerged = hands * classes.len().min(4 * positions) as f64;
-            let merged = self.totals.variety * fillings * choices.sum::<f64>();
-            steps += unmerged.min(merged) * Partials::steps(self.totals.empty.len());
-            hands = hands.min(self.totals.variety);
-        }
-        steps + hands * self.combinations() * self.steps_to_evaluate()
+        self.plan().steps
     }
 
     fn count(&self, budget: &mut Budget) -> Result<Vec<UBig>, OverBudget> {
@@ -154,108 +157,5 @@ impl Method for Hands {
         })?;
         settle(&mut columns, &mut waiting);
         Ok(bins)
-    }
-}
-
-impl Deal {
-    /// Every way to add this deal to `hands`.
-    fn complete(
-        &self,
-        totals: &Totals,
-        hands: &Partials,
-        budget: &mut Budget,
-    ) -> Result<Partials, OverBudget> {
-        let mut partials = Partials::default();
-        for (slots, ways) in hands.iter() {
-            let free = self.groups.iter().map(|group| group.positions.len() as i64);
-            partials.add(&Vec::from_iter(slots.iter().copied().chain(free)), ways.clone(), budget)?;
-        }
-        let piles: Vec<(usize, bool)> = (0..self.groups.len())
-            .flat_map(|group| [(group, false), (group, true)].into_iter().take(self.groups[group].spins))
-            .collect();
-        let mut complete = Partials::default();
-        let mut later_cards: usize = self.classes.iter().map(|class| class.cards).sum();
-        for class in &self.classes {
-            later_cards -= class.cards;
-            let mut next = Partials::default();
-            let (complete, keys) = (&mut complete, Vec::new());
-            let mut dealer = Dealer {
-                deal: self,
-                totals,
-                piles: &piles,
-                place: class.place,
-                keys,
-                next: &mut next,
-                complete,
-                budget,
-            };
-            for (key, ways) in partials.iter() {
-                dealer.keys.clear();
-                dealer.keys.extend(key);
-                dealer.deal(0, class.cards, later_cards, ways.clone())?;
-            }
-            partials = next;
-        }
-        Ok(complete)
-    }
-}
-
-/// Hands out the cards of one class. A key is the totals' slots, then each group's free positions.
-struct Dealer<'a> {
-    deal: &'a Deal,
-    totals: &'a Totals,
-    /// Where a card can go: a group, and which way up.
-    piles: &'a [(usize, bool)],
-    place: usize,
-    /// A stack of keys, the one being worked on last.
-    keys: Vec<i64>,
-    next: &'a mut Partials,
-    complete: &'a mut Partials,
-    budget: &'a mut Budget,
-}
-
-impl Dealer<'_> {
-    /// Gives each pile from `pile` on every possible number of the class's `cards` cards, leaving
-    /// no more positions free than `later_cards` can fill.
-    fn deal(
-        &mut self,
-        pile: usize,
-        cards: usize,
-        later_cards: usize,
-        mut ways: UBig,
-    ) -> Result<(), OverBudget> {
-        let slots = self.totals.empty.len();
-        let top = self.keys.len() - slots - self.deal.groups.len();
-        let Some(&(group, upright)) = self.piles.get(pile) else {
-            let key = &self.keys[top..];
-            return match key[slots..].iter().all(|&free| free == 0) {
-                true => self.complete.add(&key[..slots], ways, self.budget),
-                false => self.next.add(key, ways, self.budget),
-            };
-        };
-        let Group { positions, spins } = &self.deal.groups[group];
-        let last_chance = upright || *spins == 1;
-        let free = self.keys[top + slots + group] as usize;
-        if free == 0 {
-            return self.deal(pile + 1, cards, later_cards, ways);
-        }
-        let own = self.keys.len();
-        self.keys.extend_from_within(top..);
-        for given in 0..=free.min(cards) {
-            let left_free = if last_chance { free - given } else { 0 };
-            if given > 0 {
-                for term in &self.totals.terms[positions[free - given]] {
-                    term.add(&mut self.keys[own..], self.place, upright);
-                }
-                self.keys[own + slots + group] -= 1;
-                // One more card, at one more of the free positions, in any order.
-                ways = ways * ((cards - given + 1) * (free - given + 1)) / given;
-            }
-            if let Some(later_cards) = later_cards.checked_sub(left_free) {
-                self.deal(pile + 1, cards - given, later_cards, ways.clone())?;
-            }
-        }
-        self.keys.truncate(own);
-        self.budget.spend(10.0)
     }
 }

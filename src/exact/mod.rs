@@ -10,6 +10,7 @@
 //!   is the one for rules that read the cards in order.
 
 mod columns;
+mod dealer;
 pub mod hands;
 mod partial;
 mod sequence;
@@ -91,7 +92,9 @@ mod tests {
         for scenario in (0..600).map(|seed| random_scenario(seed, 20_000)) {
             let program = Program::new(&scenario);
             let expected = Distribution::new(&scenario, reference::count(&scenario));
-            for method in [&Hands::new(&program) as &dyn Method, &Sequence::new(&program)] {
+            let mut merging = Hands::new(&program);
+            merging.may_stream = false;
+            for method in [&Hands::new(&program) as &dyn Method, &merging, &Sequence::new(&program)] {
                 let bins = method.count(&mut Budget::new(MOST_STEPS)).unwrap().into_iter().map(Count);
                 let found = Distribution::new(&scenario, (scenario.outcomes.range.lo..).zip(bins));
                 assert!(found == expected, "{}", scenario.source().text());

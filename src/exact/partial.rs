@@ -88,3 +88,19 @@ pub fn hands(classes: &[Class], spins: usize, size: usize) -> f64 {
     }
     of_size[size]
 }
+
+/// How many different sequences of `length` cards there are.
+pub fn sequences(classes: &[Class], length: usize) -> f64 {
+    let mut of_length = vec![0.0; length + 1];
+    of_length[0] = 1.0;
+    for class in classes {
+        for total in (1..=length).rev() {
+            let mut placings = 1.0;
+            for cards in 1..=class.cards.min(total) {
+                placings *= (total - cards + 1) as f64 / cards as f64;
+                of_length[total] += placings * of_length[total - cards];
+            }
+        }
+    }
+    of_length[length]
+}

@@ -46,12 +46,14 @@ enum Owner {
 }
 
 impl Term {
+    #[inline]
     pub fn add(&self, slots: &mut [i64], place: usize, upright: bool) {
         let (value, slots) = (self.values[2 * place + usize::from(upright)], &mut slots[self.slots.clone()]);
         match self.total {
             Total::Sum => slots[0] += value,
             Total::Min => slots[0] = slots[0].min(value),
             Total::Max => slots[0] = slots[0].max(value),
+            Total::Sorted if slots.len() == 1 => slots[0] = value,
             Total::Sorted => {
                 let index = slots.partition_point(|&other| other <= value);
                 slots[index..].rotate_right(1);

@@ -23,7 +23,7 @@ mod deck;
 mod factor;
 mod modular;
 mod order;
-mod sweep;
+pub(crate) mod sweep;
 
 pub use deck::{Shuffle, cycles, route, trace};
 pub use order::{find, order};

@@ -88,3 +88,10 @@ pub(super) fn discover() -> Vec<(Adapter, wgpu::Adapter)> {
     }
     found
 }
+
+/// On Linux a card has a device file. Without one, looking for adapters would only load the
+/// software driver, which takes ten times the memory of a job on the CPU.
+pub(super) fn hardware_is_possible() -> bool {
+    let files = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg", "/dev/mali0", "/dev/kgsl-3d0", "/dev/nvmap"];
+    !cfg!(target_os = "linux") || files.iter().any(|file| std::path::Path::new(file).exists())
+}

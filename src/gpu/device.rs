@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
-use super::adapter::{Adapter, discover, named};
+use super::adapter::{Adapter, discover, hardware_is_possible, named};
 use crate::Error;
 
 #[derive(Clone)]
@@ -19,6 +19,9 @@ impl Device {
     /// Opens the best adapter whose description contains `name`, with default limits and no
     /// optional features, so that a shader that runs on one runs on all.
     pub fn open(name: Option<&str>, software_too: bool) -> Result<Self, Error> {
+        if !software_too && name.is_none() && !hardware_is_possible() {
+            return Err(Error::NoAdapter);
+        }
         let (adapter, handle) = choose(discover(), name, software_too)?;
         let opened = pollster::block_on(handle.request_device(&wgpu::DeviceDescriptor::default()));
         let (device, queue) =

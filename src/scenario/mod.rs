@@ -192,3 +192,31 @@ impl std::str::FromStr for Scenario {
         Self::new(Source::new("scenario", text), &[])
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::program::Program;
+    use crate::testing::{fuzz, mutated, random_scenario};
+
+    /// What the checker lets through must then be safe to lower and to play.
+    #[test]
+    fn no_text_makes_the_checker_panic() {
+        let built_ins = Source::built_ins().map(|source| source.text().to_owned());
+        let texts: Vec<String> = built_ins
+            .chain((0..200).map(|seed| random_scenario(seed, u64::MAX).source().text().into()))
+            .collect();
+        let accepted = fuzz(5_000, |rng| {
+            let [text, donor] = [(); 2].map(|()| rng.choice(&texts).unwrap().as_bytes());
+            let scenario = Source::read("fuzzed", &mutated(text, donor, rng)[..])
+                .and_then(|source| Scenario::new(source, &[]));
+            scenario.is_ok_and(|scenario| {
+                let outcome =
+                    reference::play(&scenario, &crate::simulate::state(&scenario, rng.u64(..), 0), |_, _| {});
+                assert!(outcome.is_none_or(|outcome| scenario.outcomes.range.contains(outcome)));
+                Program::new(&scenario).bins > 0
+            })
+        });
+        assert!(accepted > 100, "only {accepted} got past the checker");
+    }
+}

@@ -22,6 +22,7 @@ const BUILT_INS: &[(&str, &str)] = embed![
     "spin-override",
     "fixed",
     "spins-only",
+    "fair",
 ];
 
 /// The text of a scenario, with the name that messages call it by.

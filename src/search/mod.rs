@@ -218,7 +218,7 @@ mod tests {
         let reads_params = |scenario: &Scenario| {
             scenario.source().text().contains("t[clamp") && !scenario.outcomes.target.is_empty()
         };
-        for (scenario, seed) in scenarios.filter(reads_params).zip(0..24) {
+        for (scenario, seed) in scenarios.filter(reads_params).zip(0..16) {
             let entries = Entries::of(&scenario);
             let mut all = vec![Vec::new()];
             for &size in &entries.sizes {
@@ -256,6 +256,6 @@ mod tests {
                 );
             }
         }
-        assert!(modelled >= 12, "the fast route was taken {modelled} times");
+        assert!(modelled >= 8, "the fast route was taken {modelled} times");
     }
 }

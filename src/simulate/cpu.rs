@@ -75,6 +75,21 @@ impl Engine<Vec<u64>> for Passes<'_> {
     }
 }
 
+/// On its own, because inside a larger loop the compiler leaves it scalar.
+#[inline(never)]
+fn first_tries(columns: &mut [Column], seed: u64, first: u64, block: usize) {
+    let [a, b, c, d] = columns else { unreachable!("a block has four words") };
+    vectorised(
+        #[inline(always)]
+        move || {
+            for index in 0..LANES {
+                [a[index], b[index], c[index], d[index]] =
+                    random::first_tries(seed, first.wrapping_add(lane_of(index)), block);
+            }
+        },
+    );
+}
+
 fn packing(inputs: &[Input], deck: usize) -> Vec<Part> {
     let mut by_position = std::collections::BTreeMap::<usize, Vec<u32>>::new();
     let mut parts = Vec::new();
@@ -124,11 +139,7 @@ impl Plan<'_> {
     fn draw_digits(&self, Worker { random, digits, .. }: &mut Worker, first: u64) {
         let seed = self.seed;
         for (block, words) in self.words.chunks(4).enumerate() {
-            let [a, b, c, d] = &mut random[..] else { unreachable!("a block has four words") };
-            for index in 0..LANES {
-                [a[index], b[index], c[index], d[index]] =
-                    random::first_tries(seed, first.wrapping_add(lane_of(index)), block);
-            }
+            first_tries(random, seed, first, block);
             for (word, column) in words.iter().zip(random.iter_mut()) {
                 for (index, tried) in column.iter_mut().enumerate() {
                     if word.is_biased(*tried) {

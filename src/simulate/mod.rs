@@ -22,7 +22,7 @@ use crate::{Distribution, Error, Options, Run, Scenario};
 /// # Ok::<(), deckmath::Error>(())
 /// ```
 pub fn simulate(scenario: &Scenario, draws: u64, seed: u64, options: &Options) -> Result<Run, Error> {
-    let job = Simulation { program: Program::new(scenario), seed };
+    let job = Simulation::new(scenario, seed);
     let mut counts = job.empty_tally();
     let stints = job::run(&job, 0..draws, &mut counts, options, &mut |_, _| Ok(()))?;
     Ok(Run { distribution: Distribution::from_bins(scenario, &counts), stints })
@@ -48,9 +48,15 @@ pub fn state(scenario: &Scenario, seed: u64, draw: u64) -> State {
     }
 }
 
-struct Simulation {
+pub struct Simulation {
     program: Program,
     seed: u64,
+}
+
+impl Simulation {
+    pub fn new(scenario: &Scenario, seed: u64) -> Self {
+        Self { program: Program::new(scenario), seed }
+    }
 }
 
 impl Job for Simulation {
@@ -89,7 +95,7 @@ mod tests {
         let (seed, mut draws) = (0xfeed_0000_0000_beef, (1 << 32) - 300..(1 << 32) + 401);
         let expected = crate::verify::played(scenario, seed, draws.clone());
 
-        let job = Simulation { program: Program::new(scenario), seed };
+        let job = Simulation::new(scenario, seed);
         let mut engine = match device.map_or_else(|| job.cpu(), |device| job.gpu(device.clone())) {
             Err(Error::Limit(_)) => return,
             engine => engine.unwrap(),

@@ -1,7 +1,9 @@
 //! What the unit tests share.
 
+mod fuzz;
 mod random;
 
+pub use fuzz::{fuzz, mutated};
 pub use random::random_scenario;
 
 /// Opens the best adapter, or ends the test with a word of why.
@@ -18,7 +20,7 @@ pub fn gpu() -> Option<crate::gpu::Device> {
     match crate::gpu::Device::open(None, true) {
         Err(crate::Error::NoAdapter) if std::env::var_os("DECKMATH_REQUIRE_GPU").is_none() => {
             // The test harness would swallow `eprintln!`.
-            writeln!(std::io::stderr(), "skipped: this test needs a GPU adapter").unwrap();
+            _ = writeln!(std::io::stderr(), "skipped: this test needs a GPU adapter");
             None
         }
         device => Some(device.unwrap()),

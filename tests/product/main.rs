@@ -3,11 +3,14 @@
 mod cast;
 mod command_line;
 mod diagnostics;
+#[cfg(unix)]
+mod docs;
 mod enumerate;
 mod examples;
 mod faro;
 mod language;
 mod limits;
+mod long_runs;
 mod methods;
 mod search;
 mod support;

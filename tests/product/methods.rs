@@ -34,7 +34,7 @@ fn exact_says_what_to_use_when_it_cannot_finish() {
 fn a_seed_gives_the_same_counts_everywhere_and_for_ever() {
     let sample = |flags: &str| counts(&json(&format!("simulate --draws 2e5 {flags}"), ""));
     let expected = sample("--seed 7 --backend cpu --threads 1");
-    assert_eq!(expected[..4], [0, 0, 0, 0]);
+    assert_eq!(expected[..4], [1791, 2997, 3001, 3394]);
     assert_eq!(sample("--seed 7 --backend cpu --threads 5"), expected);
     assert_ne!(sample("--seed 8"), expected);
     if has_gpu() {

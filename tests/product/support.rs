@@ -71,6 +71,7 @@ pub fn has_gpu() -> bool {
         return true;
     }
     assert!(std::env::var_os("DECKMATH_REQUIRE_GPU").is_none(), "no GPU adapter");
-    writeln!(std::io::stderr(), "skipped: this test needs a GPU adapter").unwrap();
+    // The test harness would swallow `eprintln!`.
+    _ = writeln!(std::io::stderr(), "skipped: this test needs a GPU adapter");
     false
 }

@@ -1,7 +1,7 @@
 //! `deckmath faro`
 
 mod colours;
-mod density;
+pub mod density;
 mod lookup;
 mod scarf;
 mod sweep;
@@ -10,6 +10,7 @@ mod trace;
 use clap::{Args, Subcommand, ValueEnum};
 use deckmath::faro::Shuffle;
 
+pub use self::sweep::{ROWS_HEADER, Swept, stream_rows};
 use super::failure::Result;
 
 #[derive(Args)]

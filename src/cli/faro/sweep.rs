@@ -1,10 +1,11 @@
 //! `faro sweep`
 
 use std::io::{self, Write};
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, RangeInclusive};
 
 use clap::Args;
 use deckmath::faro::{self, Line, Run, Shuffle, Summary};
+use deckmath::part::Task;
 use deckmath::{Options, Stint};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -13,6 +14,7 @@ use super::{ShuffleFlag, density, size};
 use crate::cli::distribution::{backend_name, stint_facts, stint_json};
 use crate::cli::failure::Result;
 use crate::cli::flags::JobFlags;
+use crate::cli::long_run::LongRunFlags;
 use crate::cli::output::{Format, OutputFlags, Report, cells};
 use crate::cli::plot::PlotFlags;
 use crate::cli::progress::watched;
@@ -37,33 +39,52 @@ pub struct Arguments {
     output: OutputFlags,
     #[command(flatten)]
     plot: PlotFlags,
+    #[command(flatten)]
+    long_run: LongRunFlags,
 }
 
 impl Arguments {
     pub fn run(self) -> Result {
         let (output, plot, options) = (self.output.open([])?, self.plot.open()?, self.job.options()?);
+        if self.long_run.is_used() {
+            return self.long_run.run(
+                Task::Sweep(self.from..=self.to, self.shuffle.get()),
+                options,
+                &output,
+                plot,
+            );
+        }
         let draw = |summary: &Summary| plot.iter().try_for_each(|plot| plot.save(density::draw(summary)));
         if output.format == Format::Csv {
-            return output.write(|out| draw(&self.stream(options, out)?.summary));
+            return output.write(|out| {
+                draw(&stream_rows(self.from..=self.to, self.shuffle.get(), options, out)?.summary)
+            });
         }
         let sweep = |options: &Options| faro::sweep(self.from..=self.to, self.shuffle.get(), options);
         let Run { summary, stints, .. } = watched(options, "sizes", sweep)?;
         draw(&summary)?;
         output.report(&Swept { summary: &summary, stints: &stints })
     }
+}
 
-    /// Writes each row as it comes. The header waits for the first, so a refusal prints nothing.
-    fn stream(&self, options: Options, out: &mut dyn Write) -> Result<Run> {
-        let (mut header, mut written) = ("cards,order\n", Ok(()));
-        let row = |cards, order| {
-            written = writeln!(out, "{}{cards},{order}", std::mem::take(&mut header));
-            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        };
-        let (sizes, shuffle) = (self.from..=self.to, self.shuffle.get());
-        let run = watched(options, "sizes", |options| faro::sweep_rows(sizes, shuffle, options, row));
-        written?;
-        Ok(run?)
-    }
+pub const ROWS_HEADER: &str = "cards,order\n";
+
+/// Writes each row as it comes. The header waits for the first, so a refusal prints nothing.
+pub fn stream_rows(
+    sizes: RangeInclusive<u64>,
+    shuffle: Shuffle,
+    options: Options,
+    out: &mut dyn Write,
+) -> Result<Run> {
+    let (mut header, mut written) = (ROWS_HEADER, Ok(()));
+    let row = |cards, order| {
+        written = writeln!(out, "{}{cards},{order}", std::mem::take(&mut header));
+        if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+
+    let run = watched(options, "sizes", |options| faro::sweep_rows(sizes, shuffle, options, row));
+    written?;
+    Ok(run?)
 }
 
 pub struct Swept<'a> {

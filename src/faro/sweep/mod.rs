@@ -19,10 +19,10 @@ mod window;
 
 use std::ops::{ControlFlow, RangeInclusive};
 
-use self::job::Sweep;
+pub(crate) use self::job::Sweep;
 pub use self::summary::{Line, Summary};
-use self::tally::Tally;
-use self::window::Window;
+pub(crate) use self::tally::Tally;
+pub(crate) use self::window::Window;
 use super::Shuffle;
 use crate::{Error, Options, Stint};
 

@@ -49,7 +49,7 @@ pub struct Line {
 }
 
 impl Summary {
-    pub(super) fn new(window: Window, tally: &Tally) -> Self {
+    pub(crate) fn new(window: Window, tally: &Tally) -> Self {
         let line =
             |at: usize| Line { k: at as u64 + 1, decks: tally.lines[at], primes: tally.prime_lines[at] };
         let column = |column| tally.density.get(&column).cloned().unwrap_or_else(|| vec![0; ROWS]);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::window::{ROWS, Window};
+use super::window::{COLUMNS, ROWS, Window};
 use crate::cpu::vectorised;
 
 /// Lines that are counted one by one. Together they hold some 99% of the primes.
@@ -76,6 +76,20 @@ impl Tally {
         add(&mut self.lines, &other.lines);
         add(&mut self.prime_lines, &other.prime_lines);
         other.density.iter().for_each(|(&column, counts)| add(self.column(column), counts));
+    }
+
+    /// Whether a tally from a file has the shape and the totals of one of `decks` sizes.
+    pub fn could_be_of(&self, decks: u64) -> bool {
+        let sum = |counts: &[u64]| counts.iter().copied().map(u128::from).sum::<u128>();
+        let in_grid =
+            self.density.iter().all(|(&column, rows)| (column as usize) < COLUMNS && rows.len() == ROWS);
+        [self.lines.len(), self.prime_lines.len()] == [LINES + 1; 2]
+            && self.decks == decks
+            && self.order_sum >> 64 <= decks.into()
+            && sum(&self.lines) <= decks.into()
+            && self.prime_lines.iter().zip(&self.lines).all(|(primes, all)| primes <= all)
+            && in_grid
+            && self.density.values().map(|rows| sum(rows)).sum::<u128>() == decks.into()
     }
 
     fn column(&mut self, column: u32) -> &mut [u64] {
