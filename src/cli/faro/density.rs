@@ -74,7 +74,9 @@ fn ticks(scale: Scale, most: u32) -> impl Iterator<Item = (f64, String)> {
 
 /// Counts span several powers of ten, so shades go by their logarithm.
 struct Shading {
-    darkest: u64,
+    /// The counts at the two ends of the ramp.
+    fewest: u64,
+    most: u64,
     palest: f64,
 }
 
@@ -83,14 +85,15 @@ impl Shading {
         let mut counts: Vec<u64> =
             summary.density.iter().flatten().copied().filter(|&count| count > 0).collect();
         counts.sort_unstable();
-        // The few cells by the origin hold far more than the rest, and would wash out the lines.
-        let darkest = counts.get(counts.len() * 199 / 200).map_or(2, |&count| count.max(2));
-        let mostly_lone = counts.get(counts.len() / 2).is_none_or(|&median| median <= 2);
-        Self { darkest, palest: if mostly_lone { PALEST_DOT } else { 0.0 } }
+        // A few cells hold far more or far less than the rest, and would use up the ramp.
+        let per_mille = |place: usize| counts.get(counts.len() * place / 1000).copied().unwrap_or(1);
+        let (fewest, palest) = (per_mille(10), if per_mille(500) <= 2 { PALEST_DOT } else { 0.0 });
+        Self { fewest, most: per_mille(995).max(2 * fewest), palest }
     }
 
     fn shade(&self, count: u64) -> Option<usize> {
-        let place = (count as f64).log(self.darkest as f64).min(1.0);
+        let [count_ratio, most_ratio] = [count, self.most].map(|count| count as f64 / self.fewest as f64);
+        let place = count_ratio.log(most_ratio).clamp(0.0, 1.0);
         (count > 0).then_some((place * (SHADES - 1) as f64).round() as usize)
     }
 
@@ -103,8 +106,8 @@ impl Shading {
         for shade in 0..SHADES {
             canvas.rect([x + swatch * shade as f64, y], [swatch, 8.0], &self.colour(shade));
         }
-        canvas.text([x, y + 17.0], "1", small);
-        let most = format!("{} or more sizes a dot", grouped(self.darkest));
+        canvas.text([x, y + 17.0], &grouped(self.fewest), small);
+        let most = format!("{}+ sizes a dot", grouped(self.most));
         canvas.text([x + swatch * SHADES as f64, y + 17.0], &most, Text { anchor: Anchor::End, ..small });
     }
 }

@@ -15,7 +15,7 @@ const MOST_STITCHES: usize = 1024;
 const YARNS: [&str; 7] = ["#27488f", "#2a8fb0", "#7fcdbb", "#f7f0cf", "#f6b352", "#e2603f", "#a01f4d"];
 const BETWEEN_STITCHES: &str = "#1c1b29";
 /// The two legs of a stitch one unit wide, from its top left corner.
-const KNITTED: &str = "m.24 .16l.14 .7m.24 0l.14-.7";
+const KNITTED: &str = "m.19 .15l.2 .72m.22 0l.2-.72";
 /// For stitches too small to have a shape.
 const PLAIN: &str = "m0 .5h1";
 const SMALLEST_KNITTED: f64 = 5.0;
@@ -88,7 +88,7 @@ fn by_cycle(cards: usize, cycles: &[Vec<u64>]) -> Vec<String> {
 /// One path for each card, through its place in every row.
 fn knit(canvas: &mut Canvas, trace: &Trace, colours: &[String], stitch: f64) {
     let (shape, pen, cap) =
-        if stitch >= SMALLEST_KNITTED { (KNITTED, 0.42, "round") } else { (PLAIN, 1.0, "butt") };
+        if stitch >= SMALLEST_KNITTED { (KNITTED, 0.38, "round") } else { (PLAIN, 1.0, "butt") };
     let mut paths = vec![String::new(); colours.len()];
     for (row, deck) in trace.decks.iter().enumerate() {
         for (place, &card) in deck.iter().enumerate() {
