@@ -17,7 +17,14 @@ fn shuffled<T: Copy>(deck: &[T], shuffle: Shuffle) -> Vec<T> {
     let (top, bottom) =
         deck.split_at(if shuffle == Shuffle::In { deck.len() / 2 } else { deck.len().div_ceil(2) });
     let (first, second) = if shuffle == Shuffle::In { (bottom, top) } else { (top, bottom) };
-    (0..deck.len()).map(|place| [first, second][place % 2][place / 2]).collect()
+    let mut new = deck.to_vec();
+    for (pair, (&a, &b)) in new.chunks_exact_mut(2).zip(first.iter().zip(second)) {
+        pair.copy_from_slice(&[a, b]);
+    }
+    if let Some(&odd_one) = first.get(second.len()) {
+        new[deck.len() - 1] = odd_one;
+    }
+    new
 }
 
 fn swept(from: u64, to: u64, shuffle: Shuffle) -> Summary {

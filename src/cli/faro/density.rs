@@ -14,6 +14,9 @@ const SHADES: usize = 16;
 const RAMP: [&str; 6] = ["#fdeec0", "#fbb45f", "#e8604c", "#a62f7c", "#521a80", "#120d32"];
 /// The ramp's pale end would hide a lone dot.
 const PALEST_DOT: f64 = 0.45;
+/// Fewer sizes than this do not trace the lines by themselves.
+const FEW: u64 = 500;
+const GUIDE: &str = "#c9cdd4";
 const LEFT: f64 = 96.0;
 const RIGHT: f64 = 150.0;
 const TOP: f64 = Canvas::HEADER + 16.0;
@@ -46,8 +49,8 @@ pub fn draw(summary: &Summary) -> Canvas {
     axes.draw_x(&mut canvas, &name, ticks(axes.x, 8));
 
     let shading = Shading::new(summary);
-    draw_cells(&mut canvas, summary, &shading, TOP + height);
     label_lines(&mut canvas, summary, &axes);
+    draw_cells(&mut canvas, summary, &shading, TOP + height);
     // Nothing lies above the first line, so that corner is free unless the window starts high.
     let corner = if first < last / 2 {
         [LEFT + 24.0, TOP + 24.0]
@@ -116,8 +119,8 @@ impl Shading {
 fn draw_cells(canvas: &mut Canvas, summary: &Summary, shading: &Shading, bottom: f64) {
     // A few sizes are drawn as dots, large enough to see.
     let (pen, cap) = match summary.decks {
-        ..500 => (5.0, "round"),
-        500..10_000 => (2.2, "round"),
+        ..FEW => (5.0, "round"),
+        FEW..10_000 => (2.2, "round"),
         10_000..200_000 => (1.2, "round"),
         _ => (1.0, "square"),
     };
@@ -147,13 +150,19 @@ fn draw_cells(canvas: &mut Canvas, summary: &Summary, shading: &Shading, bottom:
 
 /// Names each line where it leaves the picture, with its share of the primes, while there is room.
 fn label_lines(canvas: &mut Canvas, summary: &Summary, axes: &Axes) {
-    let moving = summary.sizes.end() - if summary.shuffle == Shuffle::Out { 2 } else { 0 };
+    let still = if summary.shuffle == Shuffle::Out { 2.0 } else { 0.0 };
+    let (left, right) = (axes.x.values[0], axes.x.values[1] - 2.0);
+    let first_moving = *summary.sizes.start() as f64 - still;
     let (x, mut free_from) = (axes.x.pixels[1] + 8.0, 0.0);
     let share = Text { size: 11.0, colour: MUTED, anchor: Anchor::End, ..Text::LABEL };
     let share_x = x + RIGHT - 8.0 - Canvas::MARGIN;
     for line in summary.lines.iter().take(12).filter(|line| line.primes > 0) {
-        let y = axes.y.at(moving as f64 / line.k as f64);
+        let ends = [left, right].map(|x| axes.at(x, (first_moving + (x - left)) / line.k as f64));
+        let y = ends[1][1];
         if y >= free_from {
+            if summary.decks < FEW {
+                canvas.line(ends, 1.0, GUIDE);
+            }
             let name = Text { colour: INK, bold: true, size: 11.0, ..Text::NOTE };
             canvas.text([x, y], &line_name(summary.shuffle, line.k), name);
             let percent = 100.0 * line.primes as f64 / summary.primes as f64;

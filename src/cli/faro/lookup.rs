@@ -13,7 +13,7 @@ use crate::cli::output::{OutputFlags, Report, cells};
 use crate::cli::table::{grouped, write_table};
 
 #[derive(Args)]
-pub struct Order {
+pub struct OneDeck {
     #[command(flatten)]
     deck: Deck,
     #[command(flatten)]
@@ -29,11 +29,17 @@ struct Orders {
     outward: u64,
 }
 
-impl Order {
-    pub fn run(self) -> Result {
+impl OneDeck {
+    pub fn order(self) -> Result {
         let cards = self.deck.cards;
         let (inward, outward) = (faro::order(cards, Shuffle::In)?, faro::order(cards, Shuffle::Out)?);
         self.output.open([])?.report(&Orders { cards, asked: self.shuffle.get(), inward, outward })
+    }
+
+    pub fn cycles(self) -> Result {
+        let (output, cards, shuffle) = (self.output.open([])?, self.deck.cards, self.shuffle.get());
+        let cycles = faro::cycles(cards, shuffle)?;
+        output.report(&CycleList { shuffle: shuffle.to_string(), cards: cards.to_string(), cycles })
     }
 }
 
@@ -59,29 +65,11 @@ impl Report for Orders {
     }
 }
 
-#[derive(Args)]
-pub struct Cycles {
-    #[command(flatten)]
-    deck: Deck,
-    #[command(flatten)]
-    shuffle: ShuffleFlag,
-    #[command(flatten)]
-    output: OutputFlags,
-}
-
 #[derive(Serialize)]
 struct CycleList {
     shuffle: String,
     cards: String,
     cycles: Vec<Vec<u64>>,
-}
-
-impl Cycles {
-    pub fn run(self) -> Result {
-        let (output, cards, shuffle) = (self.output.open([])?, self.deck.cards, self.shuffle.get());
-        let cycles = faro::cycles(cards, shuffle)?;
-        output.report(&CycleList { shuffle: shuffle.to_string(), cards: cards.to_string(), cycles })
-    }
 }
 
 impl Report for CycleList {

@@ -29,11 +29,11 @@ Examples:
 #[derive(Subcommand)]
 enum Command {
     /// Count the shuffles that restore a deck
-    Order(lookup::Order),
+    Order(lookup::OneDeck),
     /// Print the deck after each shuffle, or knit it into a scarf
     Trace(trace::Arguments),
     /// List the rounds of positions that the cards travel
-    Cycles(lookup::Cycles),
+    Cycles(lookup::OneDeck),
     /// Work out the order of every even size in a range
     Sweep(sweep::Arguments),
     /// Find a shortest sequence of shuffles that takes a card to a position
@@ -45,9 +45,9 @@ enum Command {
 impl Arguments {
     pub fn run(self) -> Result {
         match self.command {
-            Command::Order(arguments) => arguments.run(),
+            Command::Order(arguments) => arguments.order(),
             Command::Trace(arguments) => arguments.run(),
-            Command::Cycles(arguments) => arguments.run(),
+            Command::Cycles(arguments) => arguments.cycles(),
             Command::Sweep(arguments) => arguments.run(),
             Command::Move(arguments) => arguments.run(),
             Command::Find(arguments) => arguments.run(),
