@@ -144,7 +144,7 @@ fn the_lines_hold_the_known_counts_and_shares() {
         let expected = line.predicted_share() * summary.primes as f64;
         assert!((line.primes as f64 - expected).abs() < 4.0 * expected.sqrt(), "{line:?}");
     }
-    // Below 10^7 there are 750 pseudoprimes to base 2 (OEIS A055550).
+    // Below 10^7 there are 750 pseudoprimes to base 2.
     assert_eq!(summary.on_lines - summary.primes, 750);
 }
 
