@@ -17,7 +17,14 @@ fn shuffled<T: Copy>(deck: &[T], shuffle: Shuffle) -> Vec<T> {
     let (top, bottom) =
         deck.split_at(if shuffle == Shuffle::In { deck.len() / 2 } else { deck.len().div_ceil(2) });
     let (first, second) = if shuffle == Shuffle::In { (bottom, top) } else { (top, bottom) };
-    (0..deck.len()).map(|place| [first, second][place % 2][place / 2]).collect()
+    let mut new = deck.to_vec();
+    for (pair, (&a, &b)) in new.chunks_exact_mut(2).zip(first.iter().zip(second)) {
+        pair.copy_from_slice(&[a, b]);
+    }
+    if let Some(&odd_one) = first.get(second.len()) {
+        new[deck.len() - 1] = odd_one;
+    }
+    new
 }
 
 fn swept(from: u64, to: u64, shuffle: Shuffle) -> Summary {
@@ -137,7 +144,7 @@ fn the_lines_hold_the_known_counts_and_shares() {
         let expected = line.predicted_share() * summary.primes as f64;
         assert!((line.primes as f64 - expected).abs() < 4.0 * expected.sqrt(), "{line:?}");
     }
-    // Below 10^7 there are 750 pseudoprimes to base 2 (OEIS A055550).
+    // Below 10^7 there are 750 pseudoprimes to base 2.
     assert_eq!(summary.on_lines - summary.primes, 750);
 }
 

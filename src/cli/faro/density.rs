@@ -14,6 +14,9 @@ const SHADES: usize = 16;
 const RAMP: [&str; 6] = ["#fdeec0", "#fbb45f", "#e8604c", "#a62f7c", "#521a80", "#120d32"];
 /// The ramp's pale end would hide a lone dot.
 const PALEST_DOT: f64 = 0.45;
+/// Fewer sizes than this do not trace the lines by themselves.
+const FEW: u64 = 500;
+const GUIDE: &str = "#c9cdd4";
 const LEFT: f64 = 96.0;
 const RIGHT: f64 = 150.0;
 const TOP: f64 = Canvas::HEADER + 16.0;
@@ -46,8 +49,8 @@ pub fn draw(summary: &Summary) -> Canvas {
     axes.draw_x(&mut canvas, &name, ticks(axes.x, 8));
 
     let shading = Shading::new(summary);
-    draw_cells(&mut canvas, summary, &shading, TOP + height);
     label_lines(&mut canvas, summary, &axes);
+    draw_cells(&mut canvas, summary, &shading, TOP + height);
     // Nothing lies above the first line, so that corner is free unless the window starts high.
     let corner = if first < last / 2 {
         [LEFT + 24.0, TOP + 24.0]
@@ -74,7 +77,9 @@ fn ticks(scale: Scale, most: u32) -> impl Iterator<Item = (f64, String)> {
 
 /// Counts span several powers of ten, so shades go by their logarithm.
 struct Shading {
-    darkest: u64,
+    /// The counts at the two ends of the ramp.
+    fewest: u64,
+    most: u64,
     palest: f64,
 }
 
@@ -83,14 +88,15 @@ impl Shading {
         let mut counts: Vec<u64> =
             summary.density.iter().flatten().copied().filter(|&count| count > 0).collect();
         counts.sort_unstable();
-        // The few cells by the origin hold far more than the rest, and would wash out the lines.
-        let darkest = counts.get(counts.len() * 199 / 200).map_or(2, |&count| count.max(2));
-        let mostly_lone = counts.get(counts.len() / 2).is_none_or(|&median| median <= 2);
-        Self { darkest, palest: if mostly_lone { PALEST_DOT } else { 0.0 } }
+        // A few cells hold far more or far less than the rest, and would use up the ramp.
+        let per_mille = |place: usize| counts.get(counts.len() * place / 1000).copied().unwrap_or(1);
+        let (fewest, palest) = (per_mille(10), if per_mille(500) <= 2 { PALEST_DOT } else { 0.0 });
+        Self { fewest, most: per_mille(995).max(2 * fewest), palest }
     }
 
     fn shade(&self, count: u64) -> Option<usize> {
-        let place = (count as f64).log(self.darkest as f64).min(1.0);
+        let [count_ratio, most_ratio] = [count, self.most].map(|count| count as f64 / self.fewest as f64);
+        let place = count_ratio.log(most_ratio).clamp(0.0, 1.0);
         (count > 0).then_some((place * (SHADES - 1) as f64).round() as usize)
     }
 
@@ -103,8 +109,8 @@ impl Shading {
         for shade in 0..SHADES {
             canvas.rect([x + swatch * shade as f64, y], [swatch, 8.0], &self.colour(shade));
         }
-        canvas.text([x, y + 17.0], "1", small);
-        let most = format!("{} or more sizes a dot", grouped(self.darkest));
+        canvas.text([x, y + 17.0], &grouped(self.fewest), small);
+        let most = format!("{}+ sizes a dot", grouped(self.most));
         canvas.text([x + swatch * SHADES as f64, y + 17.0], &most, Text { anchor: Anchor::End, ..small });
     }
 }
@@ -113,8 +119,8 @@ impl Shading {
 fn draw_cells(canvas: &mut Canvas, summary: &Summary, shading: &Shading, bottom: f64) {
     // A few sizes are drawn as dots, large enough to see.
     let (pen, cap) = match summary.decks {
-        ..500 => (5.0, "round"),
-        500..10_000 => (2.2, "round"),
+        ..FEW => (5.0, "round"),
+        FEW..10_000 => (2.2, "round"),
         10_000..200_000 => (1.2, "round"),
         _ => (1.0, "square"),
     };
@@ -144,13 +150,19 @@ fn draw_cells(canvas: &mut Canvas, summary: &Summary, shading: &Shading, bottom:
 
 /// Names each line where it leaves the picture, with its share of the primes, while there is room.
 fn label_lines(canvas: &mut Canvas, summary: &Summary, axes: &Axes) {
-    let moving = summary.sizes.end() - if summary.shuffle == Shuffle::Out { 2 } else { 0 };
+    let still = if summary.shuffle == Shuffle::Out { 2.0 } else { 0.0 };
+    let (left, right) = (axes.x.values[0], axes.x.values[1] - 2.0);
+    let first_moving = *summary.sizes.start() as f64 - still;
     let (x, mut free_from) = (axes.x.pixels[1] + 8.0, 0.0);
     let share = Text { size: 11.0, colour: MUTED, anchor: Anchor::End, ..Text::LABEL };
     let share_x = x + RIGHT - 8.0 - Canvas::MARGIN;
     for line in summary.lines.iter().take(12).filter(|line| line.primes > 0) {
-        let y = axes.y.at(moving as f64 / line.k as f64);
+        let ends = [left, right].map(|x| axes.at(x, (first_moving + (x - left)) / line.k as f64));
+        let y = ends[1][1];
         if y >= free_from {
+            if summary.decks < FEW {
+                canvas.line(ends, 1.0, GUIDE);
+            }
             let name = Text { colour: INK, bold: true, size: 11.0, ..Text::NOTE };
             canvas.text([x, y], &line_name(summary.shuffle, line.k), name);
             let percent = 100.0 * line.primes as f64 / summary.primes as f64;
