@@ -1,6 +1,7 @@
 //! Criterion benchmarks of the library, on one thread: `cargo bench --bench kernels`.
 
 use criterion::{Criterion, Throughput};
+use deckmath::blackjack::{self, Rules, Shoe};
 use deckmath::{Backend, Options, Scenario, Source};
 
 fn scenario(name: &str) -> Scenario {
@@ -24,10 +25,17 @@ fn enumerate(criterion: &mut Criterion) {
     }
 }
 
+fn edge(criterion: &mut Criterion) {
+    let (shoe, rules) = (Shoe::decks(6).expect("a common shoe"), Rules::default());
+    criterion
+        .bench_function("blackjack/edge", |bencher| bencher.iter(|| blackjack::edge(&shoe, &rules).unwrap()));
+}
+
 fn main() {
     rayon::ThreadPoolBuilder::new().num_threads(1).build_global().expect("the first pool");
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
     check(&mut criterion);
     enumerate(&mut criterion);
+    edge(&mut criterion);
     criterion.final_summary();
 }

@@ -16,6 +16,7 @@
 //! The library prints nothing: [`Options::observer`] hears of progress. CPU work runs on the
 //! current rayon pool, so `ThreadPool::install` sets the number of threads.
 
+pub mod blackjack;
 mod cpu;
 mod distribution;
 mod enumerate;
@@ -32,7 +33,8 @@ mod scenario;
 mod space;
 #[cfg(test)]
 mod testing;
-mod text;
+#[doc(hidden)]
+pub mod text;
 mod wgsl;
 
 pub use distribution::{Distribution, Outcome, Row, Run};

@@ -3,6 +3,7 @@
 //!
 //! `docs/performance.md` says what the folder holds. Every race also checks that both agree.
 
+mod blackjack;
 mod enumerate;
 mod race;
 mod shader;
@@ -11,7 +12,8 @@ use race::Peers;
 
 type Section = (&'static str, fn(&Peers));
 
-const SECTIONS: &[Section] = &[("enumerate", enumerate::run), ("shader", shader::run)];
+const SECTIONS: &[Section] =
+    &[("enumerate", enumerate::run), ("shader", shader::run), ("blackjack", blackjack::run)];
 
 fn main() {
     let Some(peers) = Peers::from_environment() else {

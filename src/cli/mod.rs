@@ -1,6 +1,7 @@
 //! Parses the command line and hands over to the module of each command.
 
 mod bench;
+mod blackjack;
 mod devices;
 mod distribution;
 mod enumerate;
@@ -39,6 +40,9 @@ enum Command {
     Enumerate(enumerate::Arguments),
     /// List the built-in scenarios, or print the source of one
     Scenarios(scenarios::Arguments),
+    /// Blackjack: a heuristic model, and the exact odds that it guesses at
+    #[command(subcommand)]
+    Blackjack(blackjack::Command),
     /// List the CPU and the GPU adapters
     Devices(devices::Arguments),
     /// Time the CPU against each adapter
@@ -50,6 +54,7 @@ impl Command {
         match self {
             Self::Enumerate(arguments) => arguments.run(),
             Self::Scenarios(arguments) => arguments.run(),
+            Self::Blackjack(command) => command.run(),
             Self::Devices(arguments) => arguments.run(),
             Self::Bench(arguments) => arguments.run(),
         }

@@ -1,6 +1,6 @@
 //! `--format` and `--output`: one result, as a table, JSON or CSV.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
@@ -66,6 +66,11 @@ impl Output {
             }
             Format::Csv => Ok(write_csv(out, report.csv())?),
         })
+    }
+
+    /// Whether the result goes to a terminal whose user has not turned colour off.
+    pub fn takes_colour(&self) -> bool {
+        self.file.is_none() && io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none()
     }
 
     /// For a result that is plain text, or too large to hold.

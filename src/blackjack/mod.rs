@@ -1,0 +1,45 @@
+//! Exact blackjack odds for any shoe, and the [`heuristic`] model that guesses at them.
+//!
+//! ```
+//! use deckmath::blackjack::{self, Action, Card, Rules, Shoe};
+//!
+//! let (shoe, rules) = (Shoe::decks(6)?, Rules::default());
+//! assert!((blackjack::edge(&shoe, &rules)?.ev + 0.004_028_70).abs() < 1e-8);
+//!
+//! let (sixteen, up) = ([Card::Ten, Card::Six], Card::King);
+//! assert_eq!(blackjack::hand(&shoe, &rules, &sixteen, up)?.best(), Action::Hit);
+//! let fewer_fives = shoe.without(&[Card::Five, Card::Five])?;
+//! assert_eq!(blackjack::hand(&fewer_fives, &rules, &sixteen, up)?.best(), Action::Stand);
+//! # Ok::<(), deckmath::Error>(())
+//! ```
+//!
+//! One player faces a dealer who peeks under an ace or a ten. There is no insurance, 21 always
+//! stands, and each decision takes account of every card in the hand. A split hand plays as the
+//! same cards would unsplit, and a pair is always split again while the rules allow: the policy
+//! known as CDZ-. Split aces get one card each, and 21 after a split is not a natural.
+//!
+//! Every function takes the shoe as it was before the cards that it names were dealt, and runs on
+//! the current rayon pool. It returns [`Error::Input`](crate::Error::Input) if the shoe does not
+//! hold those cards, or could run out before the round ends.
+
+mod card;
+mod chart;
+mod dealer;
+pub mod heuristic;
+mod odds;
+mod pile;
+mod round;
+mod rules;
+mod shoe;
+mod solution;
+mod split;
+mod values;
+
+pub use card::Card;
+pub use chart::{Advice, ChartRow, Holding, chart};
+pub use dealer::{DealerOdds, dealer};
+pub use odds::Odds;
+pub use round::{Edge, bayes, edge, hand, odds};
+pub use rules::{Doubling, Rules};
+pub use shoe::Shoe;
+pub use values::{Action, HandValues};

@@ -1,0 +1,155 @@
+//! The best play of every hand against one up card.
+//!
+//! The order of a hand's cards does not matter, so there are at most 3,072 hands to value, from the
+//! longest back to the shortest.
+//!
+//! The peek tells the player something about the hole card, and so about every later draw. Rather
+//! than condition each draw on it, deal the hole card last, which changes no probability, and count
+//! a round as nothing if it then makes a natural. All odds and values here are of that kind. To
+//! condition one, divide it by [`Dealer::no_natural`]; the best action is the same either way.
+
+use rustc_hash::FxHashMap;
+
+use super::dealer::Dealer;
+use super::pile::{Pile, VALUES, Value};
+use super::shoe::too_small;
+use super::values::beats;
+use super::{Card, HandValues, Odds, Rules, split};
+use crate::Error;
+
+/// A hand of at most 21.
+pub struct Hand {
+    pub cards: Pile,
+    /// The shoe without this hand and the up card.
+    pub rest: Pile,
+    /// Where each card in `rest` leads, unless it busts.
+    pub next: [Option<u16>; VALUES],
+    stand: Odds,
+    /// With the best play afterwards. `None` on 21.
+    hit: Option<Odds>,
+}
+
+impl Hand {
+    /// The odds of hitting or standing, whichever is better.
+    pub fn odds(&self) -> Odds {
+        let must_hit = self.cards.size() < 2;
+        self.hit.filter(|hit| must_hit || beats(hit.margin(), self.stand.margin())).unwrap_or(self.stand)
+    }
+}
+
+pub struct Solution<'a> {
+    pub dealer: Dealer<'a>,
+    /// Shortest first, so a draw always leads to a later hand.
+    pub hands: Vec<Hand>,
+    places: FxHashMap<Pile, u16>,
+}
+
+impl<'a> Solution<'a> {
+    /// Solves the hands that can grow from `start`, which is out of `rest`, as is the up card.
+    pub fn new(start: Pile, up: Value, rest: Pile, rules: &'a Rules) -> Result<Self, Error> {
+        let dealer = Dealer::new(up, rest, rules);
+        let mut solution = Self { dealer, hands: Vec::new(), places: FxHashMap::default() };
+        solution.deal(start, rest);
+        solution.check_supply()?;
+        solution.value_standing();
+        solution.value_hitting();
+        Ok(solution)
+    }
+
+    /// The place in `hands` of cards that can grow from the start.
+    pub fn place(&self, cards: Pile) -> usize {
+        self.places[&cards].into()
+    }
+
+    pub fn hand(&self, cards: Pile) -> &Hand {
+        &self.hands[self.place(cards)]
+    }
+
+    /// The value of each action but splitting and surrender, which only an unsplit hand is offered.
+    pub fn plays(&self, hand: &Hand) -> HandValues {
+        let may_double = hand.cards.size() == 2 && self.dealer.rules.may_double(hand.cards.total());
+        HandValues {
+            stand: hand.stand.margin(),
+            hit: hand.hit.map(Odds::margin),
+            double: may_double.then(|| 2.0 * self.draw(hand, |next| next.stand).margin()),
+            ..HandValues::default()
+        }
+    }
+
+    /// The value of each action. To split a pair, the start must be no more than one of its cards.
+    pub fn values(&self, hand: &Hand) -> Result<HandValues, Error> {
+        let (rules, mut values) = (self.dealer.rules, self.plays(hand));
+        if hand.cards.is_natural() {
+            values.stand *= rules.natural_pays;
+        } else if rules.surrender && hand.cards.size() == 2 {
+            values.surrender = Some(-0.5 * self.dealer.no_natural(hand.rest));
+        }
+        if let Some(pair) = hand.cards.pair().filter(|_| rules.max_hands > 1) {
+            values.split = Some(split::value(self, pair)?);
+        }
+        Ok(values)
+    }
+
+    fn deal(&mut self, start: Pile, rest: Pile) {
+        self.add(start, rest);
+        let mut place = 0;
+        while let Some(&Hand { cards, rest, .. }) = self.hands.get(place) {
+            if cards.total().points < 21 {
+                for value in rest.values().take_while(|&value| cards.with(value).pips() <= 21) {
+                    self.hands[place].next[value] = Some(self.add(cards.with(value), rest.without(value)));
+                }
+            }
+            place += 1;
+        }
+    }
+
+    fn add(&mut self, cards: Pile, rest: Pile) -> u16 {
+        *self.places.entry(cards).or_insert_with(|| {
+            self.hands.push(Hand { cards, rest, next: [None; VALUES], stand: Odds::default(), hit: None });
+            self.hands.len() as u16 - 1
+        })
+    }
+
+    fn check_supply(&self) -> Result<(), Error> {
+        // The last card is the hole card, so it cannot be drawn.
+        let cannot_hit = |hand: &Hand| hand.cards.total().points < 21 && hand.rest.size() < 2;
+        let Some(hand) =
+            self.hands.iter().find(|hand| cannot_hit(hand) || self.dealer.can_run_out(hand.rest))
+        else {
+            return Ok(());
+        };
+        let up = Card::VALUES[self.dealer.up];
+        Err(match hand.cards.size() {
+            0 => too_small(format_args!("the cards could run out when the dealer shows {up}")),
+            _ => too_small(format_args!("the cards could run out with {} against {up}", hand.cards)),
+        })
+    }
+
+    fn value_standing(&mut self) {
+        let shoes: Vec<Pile> = self.hands.iter().map(|hand| hand.rest).collect();
+        for (hand, dealer) in self.hands.iter_mut().zip(self.dealer.play(&shoes)) {
+            hand.stand = if hand.cards.is_natural() {
+                Odds { win: self.dealer.no_natural(hand.rest), ..Odds::default() }
+            } else {
+                dealer.against(hand.cards.total().points)
+            };
+        }
+    }
+
+    fn value_hitting(&mut self) {
+        for place in (0..self.hands.len()).rev() {
+            let hand = &self.hands[place];
+            self.hands[place].hit = (hand.cards.total().points < 21).then(|| self.draw(hand, Hand::odds));
+        }
+    }
+
+    /// The odds of taking a card, where `then` gives those of a hand that has not bust.
+    fn draw(&self, hand: &Hand, then: impl Fn(&Hand) -> Odds) -> Odds {
+        Odds::mix(hand.rest.draws().map(|(value, chance)| match hand.next[value] {
+            Some(next) => (chance, then(&self.hands[usize::from(next)])),
+            None => {
+                (chance, Odds { lose: self.dealer.no_natural(hand.rest.without(value)), ..Odds::default() })
+            }
+        }))
+    }
+}
