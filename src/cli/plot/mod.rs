@@ -57,15 +57,17 @@ impl Plot {
 
 fn rasterise(svg: &str) -> Result<Vec<u8>> {
     let failed = |cause: &dyn std::fmt::Display| Failure::Other(format!("cannot draw the picture: {cause}"));
-    let mut options = usvg::Options::default();
-    let fonts = options.fontdb_mut();
+    let mut fonts = usvg::fontdb::Database::new();
     fonts.load_font_data(dejavu::sans::regular().into());
     fonts.load_font_data(dejavu::sans::bold().into());
     // The embedded font has no Chinese or Japanese. The system's, if any, fill in a user's text.
     if svg.chars().any(|c| c >= '\u{2e80}' && !('䷀'..='䷿').contains(&c)) {
         fonts.load_system_fonts();
     }
-    let tree = usvg::Tree::from_str(svg, &options).map_err(|error| failed(&error))?;
+    let fonts = usvg::FontdbResolver::new(move || fonts);
+    let resolvers = usvg::Resolvers { font: &fonts, ..Default::default() };
+    let tree =
+        usvg::Tree::from_str(svg, &usvg::Options::default(), &resolvers).map_err(|error| failed(&error))?;
     let size = tree.size().to_int_size().scale_by(PNG_SCALE);
     let pixmap = size.and_then(|size| tiny_skia::Pixmap::new(size.width(), size.height()));
     let mut pixmap = pixmap.ok_or_else(|| failed(&"it is too large"))?;
