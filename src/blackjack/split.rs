@@ -13,7 +13,7 @@ use super::{Action, Card, HandValues};
 use crate::Error;
 
 /// How much a hand counts in one term, by its second card.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
 struct Weights {
     unpaired: f64,
     /// A pair that may not be split again.

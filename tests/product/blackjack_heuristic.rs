@@ -73,7 +73,8 @@ fn a_table_reads_the_same_however_it_was_saved() {
     assert_eq!(expected.lines().count(), 7);
     let titled = format!("勝率の表\n\n{}", RATES.replace(',', "，").replace('5', "５"));
     let quoted: String = RATES.lines().map(|row| format!("“{}”\n\n", row.replace(',', "”,“"))).collect();
-    let files: [Vec<u8>; 11] = [
+    let swapped = RATES.lines().map(|row| row.rsplit(',').collect::<Vec<_>>().join(",") + "\n");
+    let files: [Vec<u8>; 12] = [
         format!("\u{feff}{}", RATES.replace('\n', "\r\n")).into(),
         format!("\u{feff}{}", RATES.replace(',', "\t")).encode_utf16().flat_map(u16::to_le_bytes).collect(),
         encoding_rs::SHIFT_JIS.encode(&titled).0.into(),
@@ -85,6 +86,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
         RATES.replace("A,0.7", "# the best card\nA,0.7,a guess").into(),
         format!("My rates, 2024\n{RATES}").into(),
         quoted.into(),
+        format!("```\n{}```", swapped.collect::<String>()).into(),
     ];
     for file in files {
         let Finished { stdout, stderr, .. } = guess_with(&file);

@@ -18,7 +18,7 @@ use crate::cli::plot::{Canvas, PALETTE, PlotFlags, Text};
 
 const NOTES: [&str; 2] = [
     "A small letter is the play where doubling or surrender is not allowed.",
-    "* Some two cards with this total do better otherwise: ask `blackjack hand`.",
+    "* For some two cards with this total, another play is better.",
 ];
 
 /// How an action is shown.
@@ -109,9 +109,10 @@ impl Chart {
         const CELL: [f64; 2] = [40.0, 26.0];
         const WIDTH: f64 = 1020.0;
         const SECTION_GAP: f64 = 0.5;
-        let top = Canvas::HEADER + 44.0;
-        let subtitle = format!("{}, {}", self.game.shoe_in_words(), self.game.options_in_words());
+        let top = Canvas::HEADER + 58.0;
+        let subtitle = self.game.shoe_in_words();
         let mut canvas = Canvas::new(WIDTH, top + 19.0 * CELL[1] + 14.0, "Blackjack strategy", &subtitle);
+        canvas.text([Canvas::MARGIN, Canvas::HEADER - 4.0], &self.game.options_in_words(), Text::NOTE);
 
         // The first section fills the left half, above the key. The others share the right.
         let [left, mut right] = [90.0, 596.0].map(|x| Grid { corner: [x, top], cell: CELL });

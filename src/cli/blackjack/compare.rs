@@ -180,7 +180,7 @@ impl Comparison {
         let side = self.cards.len() as f64;
         let [right, bottom] = grid.at(side, side);
         let subtitle = format!("Percentage points; {}", game.shoe_in_words());
-        let title = "Guessed less exact chance of winning";
+        let title = "Guessed minus exact chance of winning";
         let mut canvas = Canvas::new(right + Canvas::MARGIN, bottom + 124.0, title, &subtitle);
 
         // The strongest tint still leaves dark text legible.

@@ -29,7 +29,7 @@ impl Odds {
         let (output, (shoe, rules)) = (output.open([])?, game.set_up()?);
         let blackjack::Odds { win, push, lose, .. } = blackjack::odds(&shoe, &rules, mine, dealer)?;
         let json = json!({"win": win, "push": push, "lose": lose, "rules": game.json()});
-        let row = |(name, chance)| cells![name, decimal(chance), percent(chance)];
+        let row = |(name, chance): (&str, f64)| cells![name, decimal(chance), percent(chance)];
         output.report(&Answer {
             heading: format!("Exact odds of {mine} against {dealer}: {}", game.shoe_in_words()),
             rows: [("win", win), ("push", push), ("lose", lose)].map(row).into(),

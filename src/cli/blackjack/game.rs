@@ -38,10 +38,24 @@ pub struct GameFlags {
     #[arg(long, value_name = "CARDS", help_heading = "Rules")]
     seen: Vec<Cards>,
     /// What the dealer does on a soft 17
-    #[arg(long, value_enum, ignore_case = true, default_value = "stand", help_heading = "Rules")]
+    #[arg(
+        long,
+        value_name = "ACTION",
+        value_enum,
+        ignore_case = true,
+        default_value = "stand",
+        help_heading = "Rules"
+    )]
     soft17: Soft17,
     /// The two-card totals that may double
-    #[arg(long, value_enum, ignore_case = true, default_value = "any", help_heading = "Rules")]
+    #[arg(
+        long,
+        value_name = "TOTALS",
+        value_enum,
+        ignore_case = true,
+        default_value = "any",
+        help_heading = "Rules"
+    )]
     double: Double,
     /// No doubling after a split
     #[arg(long, help_heading = "Rules")]

@@ -81,8 +81,13 @@ fn split(text: &str, separator: u8) -> Vec<Row> {
         let start = record.position()?;
         let blank_lines = text.bytes().skip(start.byte() as usize).take_while(|&byte| byte == b'\n').count();
         let cells = record.iter().map(|cell| cell.trim_matches([' ', '\t', '\n', '"', '\'']));
-        let cells: Vec<String> = cells.filter(|cell| !cell.is_empty()).map(String::from).collect();
-        (!cells.first()?.starts_with('#')).then_some((start.line() as usize + blank_lines, cells))
+        let mut cells: Vec<String> = cells.filter(|cell| !cell.is_empty()).map(String::from).collect();
+        // No card is also a probability, so two columns may come in either order.
+        if matches!(&cells[..], [first, second] if rate(first).is_ok() && is_card(second)) {
+            cells.reverse();
+        }
+        let is_comment = cells.first()?.starts_with('#') || cells[0].starts_with("```");
+        (!is_comment).then_some((start.line() as usize + blank_lines, cells))
     };
     reader.into_records().flatten().filter_map(row).collect()
 }
