@@ -16,6 +16,7 @@
 //! The library prints nothing: [`Options::observer`] hears of progress. CPU work runs on the
 //! current rayon pool, so `ThreadPool::install` sets the number of threads.
 
+pub mod blackjack;
 mod cast;
 mod cpu;
 mod distribution;

@@ -3,6 +3,7 @@
 //!
 //! `docs/performance.md` says what the folder holds. Every race also checks that both agree.
 
+mod blackjack;
 mod enumerate;
 mod faro;
 mod methods;
@@ -20,6 +21,7 @@ const SECTIONS: &[Section] = &[
     ("search", methods::search),
     ("checkpoint", methods::checkpoint),
     ("faro", faro::run),
+    ("blackjack", blackjack::run),
 ];
 
 fn main() {

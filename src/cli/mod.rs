@@ -1,6 +1,7 @@
 //! Parses the command line and hands over to the module of each command.
 
 mod bench;
+mod blackjack;
 mod cast;
 mod compare;
 mod devices;
@@ -69,6 +70,9 @@ enum Command {
     Scenarios(scenarios::Arguments),
     /// Perfect shuffles: orders, traces, cycles and sweeps
     Faro(faro::Arguments),
+    /// Blackjack: a heuristic model, and the exact odds that it guesses at
+    #[command(subcommand)]
+    Blackjack(blackjack::Command),
     /// List the CPU and the GPU adapters
     Devices(devices::Arguments),
     /// Time the CPU against each adapter
@@ -92,6 +96,7 @@ impl Command {
 
             Self::Scenarios(arguments) => arguments.run(),
             Self::Faro(arguments) => arguments.run(),
+            Self::Blackjack(command) => command.run(),
             Self::Devices(arguments) => arguments.run(),
             Self::Bench(arguments) => arguments.run(),
             Self::Merge(arguments) => arguments.run(),
