@@ -1,6 +1,6 @@
 //! Exact card probabilities from a small rules file.
 //!
-//! A [`Scenario`] says what is dealt, what the rules do and what is counted. [`enumerate`] visits
+//! A [`Scenario`] says what is dealt, what the rules do and what is counted. [`enumerate()`] visits
 //! every one of its states, on the CPU's vector lanes or on a GPU, and returns a [`Distribution`].
 //!
 //! ```
@@ -12,6 +12,10 @@
 //! assert_eq!(distribution.fairness().unwrap().total_variation.to_string(), "1983/51680");
 //! # Ok::<(), deckmath::Error>(())
 //! ```
+//!
+//! [`exact()`] gives the same counts by combinatorics, [`simulate()`] estimates them, and [`verify()`]
+//! holds all three against each other. [`cast()`] plays one deal, and [`search()`] tunes params.
+//! [`faro`] and [`blackjack`] need no scenario. Hidden modules serve the program, and may change.
 //!
 //! The library prints nothing: [`Options::observer`] hears of progress. CPU work runs on the
 //! current rayon pool, so `ThreadPool::install` sets the number of threads.
