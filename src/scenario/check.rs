@@ -11,6 +11,8 @@ use crate::limits;
 
 /// More warnings than this would bury the result.
 const MOST_WARNINGS: usize = 10;
+/// What a coin or a roll adds to the program size. Some work grows with the square of their number.
+const CHANCE_SIZE: u64 = 200;
 
 /// Fills in the empty `scenario` from its statements.
 pub fn check(scenario: &mut Scenario, statements: &[Statement<'_>]) -> Result<(), Flaw> {
@@ -138,6 +140,7 @@ impl<'a> Checker<'a> {
     }
 
     fn chance(&mut self, name: Name<'a>, ty: Type, range: Interval, spin_of: Vec<i64>) -> Result<(), Flaw> {
+        self.bounds.spend(CHANCE_SIZE, name.span)?;
         self.declare(name, ExprKind::Chance(self.scenario.chances.len()), ty, false)?;
         let range = match self.setting(name.text) {
             Some(setting) => {

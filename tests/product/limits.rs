@@ -37,6 +37,7 @@ fn each_limit_is_named() {
             "limit of 200",
         ),
         (dealt(chain(|_| "swap 1, 2".into(), 100_000) + "outcome 1"), "program size"),
+        (dealt(chain(|n| format!("coin c{n}"), 50_000) + "outcome 1"), "program size"),
     ] {
         assert_refused("enumerate -", &text, limit);
     }
