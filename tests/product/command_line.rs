@@ -74,7 +74,7 @@ fn bench_times_every_processor_and_compares_their_counts() {
 #[test]
 fn a_closed_pipe_is_not_an_error() {
     for format in ["table", "json", "csv"] {
-        let mut command = deckmath(&format!("enumerate fixed --format {format}"));
+        let mut command = deckmath(&format!("enumerate fixed --backend cpu --format {format}"));
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         drop(child.stdout.take());
         let output = child.wait_with_output().unwrap();

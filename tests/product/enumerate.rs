@@ -50,7 +50,7 @@ fn json_has_the_promised_fields() {
         assert_eq!(result.pointer(pointer).unwrap(), expected);
     }
     assert_eq!(result["outcomes"][1]["outcome"], 1);
-    assert_eq!(result["outcomes"][0]["probability"], 0.008668730650154798);
+    assert_eq!(result["outcomes"][0]["probability"], 483840.0 / 55814400.0);
 }
 
 #[test]
