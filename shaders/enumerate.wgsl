@@ -14,20 +14,22 @@ struct Batch {
 @group(0) @binding(0) var<storage, read> batch: Batch;
 @group(0) @binding(1) var<storage, read> tables: array<i32>;
 
+// Where states outside the batch go. No bin from here up is ever recorded.
+const NO_BIN = BINS;
+
 // Neighbouring states share a handful of outcomes. So a thread counts its four latest in
-// registers, and pays for an atomic only when one drops out. They start as bins that do not exist.
-var<private> recent_bins = vec4u(0xffffffffu);
+// registers, and pays for an atomic only when one drops out.
+var<private> recent_bins = vec4u(NO_BIN);
 var<private> recent_states = vec4u(0u);
 
-// `states` is 1, or 0 for a state outside the batch.
-fn tally(bin: u32, states: u32) {
-    let is_new = !any(recent_bins == vec4u(bin));
-    if is_new & (recent_states.w != 0u) {
+fn tally(bin: u32) {
+    let matches = recent_bins == vec4u(bin);
+    let is_new = !any(matches);
+    if is_new & (recent_bins.w < NO_BIN) {
         record(recent_bins.w, recent_states.w);
     }
     recent_bins = select(recent_bins, vec4u(bin, recent_bins.xyz), is_new);
-    recent_states = select(recent_states, vec4u(0u, recent_states.xyz), is_new);
-    recent_states += vec4u(recent_bins == vec4u(bin)) & vec4u(states);
+    recent_states = select(recent_states + vec4u(matches), vec4u(1u, recent_states.xyz), is_new);
 }
 
 @compute @workgroup_size(THREADS)
@@ -39,9 +41,9 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
             visit_row(row, row * ROW_STATES - batch.skipped, batch.states);
         }
     }
-    // Four more bins that do not exist push out the real ones.
-    for (var slot = 0u; slot < 4u; slot++) {
-        tally(BINS + slot, 0u);
+    // Four new bins that do not exist push out the real ones.
+    for (var slot = 1u; slot <= 4u; slot++) {
+        tally(NO_BIN + slot);
     }
     publish(thread);
 }

@@ -13,8 +13,7 @@ use crate::space::Space;
 use crate::wgsl::{self, Code, Module, THREADS};
 
 /// Enough to repay the decoding, and far inside lavapipe's 65,535 loop turns for a thread.
-const STATES_PER_THREAD: u64 = 512;
-const MOST_ROW_STATES: u64 = 256;
+const STATES_PER_THREAD: u64 = 1024;
 /// Keeps counters and offsets inside 32 bits, and workgroups under 65,535.
 const MOST_BATCH_STATES: u64 = 1 << 30;
 
@@ -37,7 +36,7 @@ impl Rows {
         let space = program.space.clone();
         let (mut split, mut row_states) = (space.radixes.len(), 1);
         while split > 0
-            && row_states * space.radixes[split - 1] <= MOST_ROW_STATES
+            && row_states * space.radixes[split - 1] <= STATES_PER_THREAD
             && space.radixes.len() - split < 8
         {
             split -= 1;
@@ -74,7 +73,7 @@ impl Rows {
             }
             code.apply_rules_up_to(digit);
         }
-        code.line(format!("tally({}, u32(state < states));", code.bin()));
+        code.line(format!("tally(select(NO_BIN, {}, state < states));", code.bin()));
         code.line("state++;");
         for _ in self.split..=radixes.len() {
             code.close();
