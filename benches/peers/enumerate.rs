@@ -38,6 +38,14 @@ pub fn run(peers: &Peers) {
         };
         let (one, two) = race(&format!("{label}: one thread against two"), || on(1), || on(2));
         assert_eq!(one, two);
+        // Two processes share nothing, so their time for each job is the best that two cores can do.
+        let twice_at_once = || {
+            std::thread::scope(|scope| {
+                let beside = scope.spawn(|| on(1).0);
+                ((on(1).0 + beside.join().expect("a finished run")) / 4, ())
+            })
+        };
+        race(&format!("{label}: two processes against two threads"), twice_at_once, || on(2));
     }
 
     let on_one_thread = |scenario: &std::path::Path| {

@@ -1,12 +1,15 @@
 //! Times two contestants fairly on a noisy machine.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
-const ROUNDS: usize = 5;
+/// A busy neighbour can slow a core for seconds on end, so a race goes on for this long.
+const SPAN: Duration = Duration::from_secs(30);
+const ROUNDS: RangeInclusive<usize> = 5..=25;
 
 pub struct Peers {
     folder: PathBuf,
@@ -64,13 +67,18 @@ pub fn timed(command: &mut Command) -> (Duration, String) {
     (took, String::from_utf8_lossy(&output.stdout).into())
 }
 
+fn rounds() -> impl Iterator<Item = usize> {
+    let started = Instant::now();
+    (1..=*ROUNDS.end()).take_while(move |round| round <= ROUNDS.start() || started.elapsed() < SPAN)
+}
+
 /// Runs both in turn, prints the best time of each and their ratio, and returns their results.
 pub fn race<A, B>(
     label: &str,
     mut other: impl FnMut() -> (Duration, A),
     mut ours: impl FnMut() -> (Duration, B),
 ) -> (A, B) {
-    let mut rounds: Vec<_> = (0..ROUNDS).map(|_| (other(), ours())).collect();
+    let mut rounds: Vec<_> = rounds().map(|_| (other(), ours())).collect();
     let seconds = |times: Vec<Duration>| times.into_iter().min().unwrap_or_default().as_secs_f64();
     let theirs = seconds(rounds.iter().map(|(other, _)| other.0).collect());
     let own = seconds(rounds.iter().map(|(_, ours)| ours.0).collect());
@@ -81,7 +89,7 @@ pub fn race<A, B>(
 
 /// Prints the best time of a command that has no peer, and returns what it printed.
 pub fn alone(label: &str, command: &mut Command) -> String {
-    let (took, printed) = (0..ROUNDS).map(|_| timed(command)).min().expect("at least one round");
+    let (took, printed) = rounds().map(|_| timed(command)).min().expect("at least one round");
     println!("  {label:<68}{:>10.3} s", took.as_secs_f64());
     printed
 }
