@@ -49,20 +49,21 @@ impl<'a> Blocks<'a> {
         let first_step = FIRST_STEP / (plan.machine.len() + space.deck) as u64
             * layout.lanes().min(LANES as u64)
             / LANES as u64;
-        let threads = Threads::new(|| plan.worker(), first_step, layout.lanes());
+        let threads = Threads::new(first_step, layout.lanes());
         Ok(Self { plan, threads })
     }
 }
 
 impl Engine<Vec<u64>> for Blocks<'_> {
     fn step(&mut self, remaining: Range<u64>, counts: &mut Vec<u64>) -> Result<u64, Error> {
-        let end = self.threads.step(remaining, |worker, states| {
+        let new_worker = || self.plan.worker();
+        let end = self.threads.step(remaining, new_worker, |worker, states| {
             vectorised(
                 #[inline(always)]
                 || self.plan.count(worker, states),
             )
         });
-        for worker in &mut self.threads.workers {
+        for worker in self.threads.workers() {
             worker.registers.histogram.drain_into(counts);
         }
         Ok(end)

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
+use crossbeam_utils::CachePadded;
 use rayon::prelude::*;
 
 use super::Pace;
@@ -13,20 +14,31 @@ const CHUNKS_PER_THREAD: u64 = 64;
 
 /// A worker for each thread. Workers outlive steps, so nothing is allocated as the job runs.
 pub struct Threads<Worker> {
-    pub workers: Vec<Worker>,
+    /// Padded, and each made by the thread that first needs it, so that none share a cache line.
+    workers: Vec<CachePadded<Option<Worker>>>,
     pace: Pace,
     grain: u64,
 }
 
 impl<Worker: Send> Threads<Worker> {
     /// `first_step` should take about a millisecond. Chunks start at multiples of `grain`.
-    pub fn new(worker: impl FnMut() -> Worker, first_step: u64, grain: u64) -> Self {
-        let workers = std::iter::repeat_with(worker).take(rayon::current_num_threads()).collect();
+    pub fn new(first_step: u64, grain: u64) -> Self {
+        let workers =
+            std::iter::repeat_with(CachePadded::default).take(rayon::current_num_threads()).collect();
         Self { workers, pace: Pace::new(first_step, u64::MAX), grain }
     }
 
+    pub fn workers(&mut self) -> impl Iterator<Item = &mut Worker> {
+        self.workers.iter_mut().filter_map(|worker| worker.as_mut())
+    }
+
     /// Has `work` cover the next stretch of `remaining`, and says where that ends.
-    pub fn step(&mut self, remaining: Range<u64>, work: impl Fn(&mut Worker, Range<u64>) + Sync) -> u64 {
+    pub fn step(
+        &mut self,
+        remaining: Range<u64>,
+        new_worker: impl Fn() -> Worker + Sync,
+        work: impl Fn(&mut Worker, Range<u64>) + Sync,
+    ) -> u64 {
         let started = Instant::now();
         let Range { start, end } = self.pace.next(&remaining);
         let chunks = CHUNKS_PER_THREAD * self.workers.len() as u64;
@@ -38,7 +50,10 @@ impl<Worker: Send> Threads<Worker> {
                 if first >= end {
                     break;
                 }
-                work(worker, first.max(start)..first.saturating_add(size).min(end));
+                work(
+                    worker.get_or_insert_with(&new_worker),
+                    first.max(start)..first.saturating_add(size).min(end),
+                );
             }
         });
         self.pace.record(end - start, started.elapsed());

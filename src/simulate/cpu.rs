@@ -56,19 +56,20 @@ impl<'a> Passes<'a> {
         let packings = machine.lane_inputs.chunks(32).map(|inputs| packing(inputs, space.deck)).collect();
         let plan = Plan { space, seed, words: Word::all(space), machine, packings };
         let first_step = FIRST_STEP / (plan.machine.len() + 1000 * space.radixes.len()) as u64;
-        Ok(Self { threads: Threads::new(|| plan.worker(), first_step, LANES as u64), plan })
+        Ok(Self { threads: Threads::new(first_step, LANES as u64), plan })
     }
 }
 
 impl Engine<Vec<u64>> for Passes<'_> {
     fn step(&mut self, remaining: Range<u64>, counts: &mut Vec<u64>) -> Result<u64, Error> {
-        let end = self.threads.step(remaining, |worker, draws| {
+        let new_worker = || self.plan.worker();
+        let end = self.threads.step(remaining, new_worker, |worker, draws| {
             vectorised(
                 #[inline(always)]
                 || self.plan.count(worker, draws),
             )
         });
-        for worker in &mut self.threads.workers {
+        for worker in self.threads.workers() {
             worker.registers.histogram.drain_into(counts);
         }
         Ok(end)
