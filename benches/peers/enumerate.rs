@@ -48,24 +48,9 @@ pub fn run(peers: &Peers) {
         race(&format!("{label}: two processes against two threads"), twice_at_once, || on(2));
     }
 
-    let on_one_thread = |scenario: &std::path::Path| {
-        let mut command = deckmath("enumerate --backend cpu --threads 1");
-        command.arg(scenario);
-        command
-    };
-    let [small, large] = [28, 40].map(|cards| {
-        peers.scratch(
-            &format!("{cards}.deck"),
-            &edited(open.text(), ("14..21", &format!("14..{}", cards + 1))),
-        )
-    });
-    race(
-        "open: 40 cards against 28, 10.2 times the states",
-        || timed(&mut on_one_thread(&large)),
-        || timed(&mut on_one_thread(&small)),
-    );
     for scenario in ["fixed", "scenarios/poker.deck"] {
-        let table = alone(&format!("{scenario}, one thread"), &mut on_one_thread(scenario.as_ref()));
+        let mut command = deckmath(&format!("enumerate {scenario} --backend cpu --threads 1"));
+        let table = alone(&format!("{scenario}, one thread"), &mut command);
         println!("    {}", table.lines().last().unwrap_or_default().trim_start_matches("speed").trim());
     }
 }

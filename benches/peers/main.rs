@@ -6,22 +6,27 @@
 mod blackjack;
 mod enumerate;
 mod faro;
+mod growth;
 mod methods;
 mod race;
 mod shader;
 
 use race::Peers;
 
-type Section = (&'static str, fn(&Peers));
+/// A name, the headings of its three columns, and what to run.
+type Section = (&'static str, [&'static str; 3], fn(&Peers));
+
+const RACE: [&str; 3] = ["other", "deckmath", "ratio"];
 
 const SECTIONS: &[Section] = &[
-    ("enumerate", enumerate::run),
-    ("shader", shader::run),
-    ("exact", methods::exact),
-    ("search", methods::search),
-    ("checkpoint", methods::checkpoint),
-    ("faro", faro::run),
-    ("blackjack", blackjack::run),
+    ("enumerate", RACE, enumerate::run),
+    ("shader", RACE, shader::run),
+    ("exact", RACE, methods::exact),
+    ("search", RACE, methods::search),
+    ("checkpoint", ["counting", "all", "ratio"], methods::checkpoint),
+    ("faro", RACE, faro::run),
+    ("blackjack", RACE, blackjack::run),
+    ("growth", ["time", "each", "memory"], growth::run),
 ];
 
 fn main() {
@@ -30,9 +35,9 @@ fn main() {
     };
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     print!("{}", race::timed(&mut race::deckmath("devices")).1);
-    for (name, run) in SECTIONS {
+    for (name, [first, second, third], run) in SECTIONS {
         if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
-            println!("\n{name:<58}{:>12}{:>12}{:>9}", "other", "deckmath", "ratio");
+            println!("\n{name:<58}{first:>12}{second:>12}{third:>9}");
             run(&peers);
         }
     }

@@ -42,10 +42,6 @@ pub fn checkpoint(peers: &Peers) {
         let result: serde_json::Value = serde_json::from_str(&result).expect("JSON");
         let (whole, work) =
             (whole.as_secs_f64(), result["processors"][0]["seconds"].as_f64().expect("a time"));
-        println!(
-            "  {:<56}{work:>10.3} s{whole:>10.3} s{:>9.3}",
-            format!("{label}: counting alone against all"),
-            work / whole
-        );
+        println!("  {label:<56}{work:>10.3} s{whole:>10.3} s{:>9.3}", work / whole);
     }
 }
