@@ -27,8 +27,6 @@ use crate::{Count, Distribution, Error, Scenario, limits};
 
 /// Steps that take about a minute. A method whose estimate is below this may run to its end.
 const MOST_STEPS: f64 = 2e10;
-/// An estimate is an upper bound, and often far too high, so every method gets a second or so.
-const TRIAL_STEPS: f64 = 3e8;
 
 /// The counts that [`enumerate`](crate::enumerate) would give, by combinatorics and with integers
 /// of any size. Fails with [`Error::Limit`] if the rules tell too many deals apart.
@@ -47,8 +45,8 @@ pub fn exact(scenario: &Scenario) -> Result<Distribution, Error> {
     let mut methods: [&dyn Method; 2] = [&sequence, &hands];
     methods.sort_by(|a, b| a.steps().total_cmp(&b.steps()));
     for method in methods {
-        let steps = if method.steps() <= MOST_STEPS { MOST_STEPS } else { TRIAL_STEPS };
-        if let Ok(bins) = method.count(&mut Budget::new(steps)) {
+        let mut budget = if method.steps() <= MOST_STEPS { Budget::new(MOST_STEPS) } else { Budget::TRIAL };
+        if let Ok(bins) = method.count(&mut budget) {
             return Ok(Distribution::new(
                 scenario,
                 (scenario.outcomes.range.lo..).zip(bins.into_iter().map(Count)),
@@ -75,7 +73,7 @@ fn too_large(scenario: &Scenario, steps: f64) -> Error {
         false => "`simulate` can estimate it".into(),
     };
     Error::Limit(format!(
-        "these rules tell too many deals apart for `exact`: it estimates {steps:.0e} steps, \
+        "these rules tell too many deals apart for `exact`: it estimates {steps:.1e} steps, \
          and stops at {MOST_STEPS:.0e} steps or 1 GiB. {instead}"
     ))
 }

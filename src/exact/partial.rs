@@ -3,8 +3,6 @@
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
-/// Bytes for one set of partial deals. At most three sets are alive at once.
-const MOST_BYTES: usize = 340 << 20;
 /// What a hash table spends on an entry besides its key, with room to grow.
 const ENTRY_BYTES: usize = 112;
 
@@ -14,11 +12,17 @@ pub struct OverBudget;
 /// The work that a method may still do.
 pub struct Budget {
     steps: f64,
+    /// For one set of partial deals. At most three sets are alive at once.
+    bytes: usize,
 }
 
 impl Budget {
+    /// A fraction of a second, for a method whose estimate is too high. An estimate is an upper
+    /// bound, and where it is far out the partial deals stay few.
+    pub const TRIAL: Self = Self { steps: 2e8, bytes: 32 << 20 };
+
     pub fn new(steps: f64) -> Self {
-        Self { steps }
+        Self { steps, bytes: 340 << 20 }
     }
 
     pub fn spend(&mut self, steps: f64) -> Result<(), OverBudget> {
@@ -43,7 +47,7 @@ impl Partials {
     }
 
     pub fn add(&mut self, key: &[i64], ways: UBig, budget: &mut Budget) -> Result<(), OverBudget> {
-        let is_full = self.0.len() * (ENTRY_BYTES + size_of_val(key)) > MOST_BYTES;
+        let is_full = self.0.len() * (ENTRY_BYTES + size_of_val(key)) > budget.bytes;
         match self.0.get_mut(key) {
             Some(known) => *known += ways,
             None if is_full => return Err(OverBudget),
