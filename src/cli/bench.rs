@@ -50,7 +50,7 @@ struct Timing {
 
 impl Arguments {
     pub fn run(self) -> Result {
-        let output = self.output.open([])?;
+        let output = self.output.open()?;
         self.threads.apply()?;
         let mut hardware = Hardware::find();
         if let Some(name) = &self.adapter {

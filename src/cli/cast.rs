@@ -36,7 +36,7 @@ struct Reading {
 impl Arguments {
     pub fn run(self) -> Result {
         let scenario = self.scenario.load()?;
-        let output = self.output.open(self.scenario.inputs())?;
+        let output = self.output.open()?;
         let seed = self.seed.or_random();
         let cast = deckmath::cast(&scenario, self.cards.as_deref(), seed)?;
         output.report(&Reading { scenario, seed: cast.seeded.then_some(seed), cast })

@@ -14,7 +14,7 @@ use super::distribution::{Counted, Method, fairness_facts, outcome_csv, outcome_
 use super::failure::{Failure, Result, tell};
 use super::flags::{JobFlags, load, source};
 use super::output::{OutputFlags, Report, cells, csv_text};
-use super::plot::{PlotFlags, bars};
+use super::plot::{MOST_SERIES, PlotFlags, bars};
 use super::progress::watched;
 use super::table::{decimal, grouped, write_table};
 
@@ -37,8 +37,10 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result {
         let scenarios = self.load()?;
-        let (output, plot) =
-            (self.output.open(self.scenarios.iter().map(PathBuf::as_path))?, self.plot.open()?);
+        let (output, plot) = (self.output.open()?, self.plot.open()?);
+        if plot.is_some() && scenarios.len() > MOST_SERIES {
+            return Err(Failure::BadInput(format!("--plot can tell at most {MOST_SERIES} scenarios apart")));
+        }
         let options = self.job.options()?;
         let results =
             scenarios.iter().map(|scenario| count(scenario, &options)).collect::<Result<Vec<_>>>()?;
@@ -62,6 +64,9 @@ impl Arguments {
     }
 
     fn load(&self) -> Result<Vec<Scenario>> {
+        if self.scenarios.iter().filter(|&name| name == "-").count() > 1 {
+            return Err(Failure::BadInput("`-` is given twice, but stdin can be read only once".into()));
+        }
         let plain = self.scenarios.iter().map(|name| Ok(Scenario::new(source(name)?, &[])?));
         let plain = plain.collect::<Result<Vec<Scenario>>>()?;
         if let Some(unused) = self

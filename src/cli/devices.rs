@@ -20,7 +20,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result {
-        self.output.open([])?.report(&Hardware::find())
+        self.output.open()?.report(&Hardware::find())
     }
 }
 

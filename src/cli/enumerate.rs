@@ -23,7 +23,7 @@ pub struct Arguments {
     plot: PlotFlags,
 
     /// Print the generated shader instead of running it
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["plot", "checkpoint", "shard"])]
     emit_wgsl: bool,
     #[command(flatten)]
     long_run: LongRunFlags,
@@ -32,7 +32,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result {
         let scenario = self.scenario.load()?;
-        let (output, plot) = (self.output.open(self.scenario.inputs())?, self.plot.open()?);
+        let (output, plot) = (self.output.open()?, self.plot.open()?);
         if self.emit_wgsl {
             let wgsl = deckmath::enumerate_wgsl(&scenario)?;
             return output.write(|out| Ok(out.write_all(wgsl.as_bytes())?));

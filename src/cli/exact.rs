@@ -26,7 +26,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result {
         let scenario = self.scenario.load()?;
-        let (output, plot) = (self.output.open(self.scenario.inputs())?, self.plot.open()?);
+        let (output, plot) = (self.output.open()?, self.plot.open()?);
         let started = Instant::now();
         let distribution = &deckmath::exact(&scenario)?;
         Counted { scenario: &scenario, distribution, method: Method::Exact(started.elapsed()) }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use super::claims::{Role, claim, resolved};
 use super::failure::{Failure, Result};
 
 /// A path that has been found writable, so that a long job does not end in a typo.
@@ -16,12 +17,13 @@ pub struct Destination {
 
 impl Destination {
     pub fn new(path: &Path) -> Result<Self> {
+        Self::with_role(path, Role::Output)
+    }
+
+    pub fn with_role(path: &Path, role: Role) -> Result<Self> {
+        claim(path, role)?;
         // Replace what a link points to, not the link.
-        let destination = Self {
-            path: fs::canonicalize(path)
-                .or_else(|_| std::path::absolute(path))
-                .unwrap_or_else(|_| path.into()),
-        };
+        let destination = Self { path: if is_descriptor(path) { path.into() } else { resolved(path) } };
         let names_a_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
         let checked = if names_a_folder {
             Err(io::ErrorKind::IsADirectory.into())
@@ -45,23 +47,12 @@ impl Destination {
         &self.path
     }
 
-    /// Refuses to replace `input`, which the command reads.
-    pub fn spare(&self, input: &Path) -> Result {
-        match fs::canonicalize(input) {
-            Ok(path) if path == self.path && !self.is_stream() => Err(Failure::BadInput(format!(
-                "{} is an input of this command; write to another file",
-                input.display()
-            ))),
-            _ => Ok(()),
-        }
-    }
-
     /// Puts what `contents` writes in the file's place, once it is complete and on disk.
     pub fn write(&self, contents: impl FnOnce(&mut dyn Write) -> Result) -> Result {
         let failed =
             |error: io::Error| Failure::Other(format!("cannot write {}: {error}", self.path.display()));
         if self.is_stream() {
-            return buffered(fs::OpenOptions::new().write(true).open(&self.path).map_err(failed)?, contents);
+            return buffered(fs::OpenOptions::new().append(true).open(&self.path).map_err(failed)?, contents);
         }
         let draft = self.draft().map_err(failed)?;
         buffered(draft.as_file(), contents)?;
@@ -69,9 +60,9 @@ impl Destination {
         draft.persist(&self.path).map(drop).map_err(|error| failed(error.error))
     }
 
-    /// A device or a pipe cannot be replaced, only written to.
+    /// A device, a pipe or a file that the shell has open cannot be replaced, only written to.
     fn is_stream(&self) -> bool {
-        self.path.exists() && !self.path.is_file()
+        is_descriptor(&self.path) || self.path.exists() && !self.path.is_file()
     }
 
     fn draft(&self) -> io::Result<NamedTempFile> {
@@ -85,6 +76,10 @@ impl Destination {
         }
         Ok(draft)
     }
+}
+
+fn is_descriptor(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|start| path.starts_with(start))
 }
 
 pub fn buffered(sink: impl Write, contents: impl FnOnce(&mut dyn Write) -> Result) -> Result {

@@ -7,6 +7,7 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use deckmath::{Backend, Options, Scenario, Setting, Source};
 
+use super::claims::{Role, claim};
 use super::failure::{Failure, Result, tell};
 
 const MOST_THREADS: i64 = 1024;
@@ -25,13 +26,10 @@ impl ScenarioFlags {
     pub fn load(&self) -> Result<Scenario> {
         load(source(&self.scenario)?, &self.settings)
     }
-
-    pub fn inputs(&self) -> [&Path; 1] {
-        [&self.scenario]
-    }
 }
 
 pub fn source(name: &Path) -> Result<Source> {
+    claim(if name == "-" { Path::new("/dev/stdin") } else { name }, Role::Input)?;
     Ok(if name == "-" { Source::read("stdin", io::stdin().lock())? } else { Source::find(name)? })
 }
 
@@ -132,7 +130,8 @@ pub fn positive(typed: &str) -> std::result::Result<u64, String> {
 }
 
 pub fn seconds(typed: &str) -> std::result::Result<Duration, String> {
-    let seconds =
-        typed.replace('_', "").parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds.filter(|seconds| !seconds.is_zero()).ok_or_else(|| "expected a number of seconds above 0".into())
+    match typed.replace('_', "").parse() {
+        Ok(seconds) if seconds > 0.0 => Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)),
+        _ => Err("expected a number of seconds above 0".into()),
+    }
 }

@@ -61,10 +61,9 @@ impl LongRunFlags {
         };
         let mut options = options;
         if let Some(path) = &self.checkpoint {
-            let file = Destination::new(path)?;
-            output.keep_apart(&file)?;
-            saver.spool = part.rows.map(|mark| Spool::open(path, mark)).transpose()?;
-            saver.file = Some(file);
+            saver.file = Some(Destination::new(path)?);
+            let rows = part.rows.filter(|_| wants_rows || !part.is_finished());
+            saver.spool = rows.map(|mark| Spool::open(path, mark)).transpose()?;
             options = options.stop_when(interrupted()?);
         }
         saver.store(&mut part)?;
@@ -135,7 +134,7 @@ impl Saver {
         let started = Instant::now();
         if let Some(file) = &self.file {
             // Rows reach the disk before the checkpoint that counts on them.
-            part.rows = self.spool.as_mut().map(Spool::mark).transpose()?;
+            part.rows = self.spool.as_mut().map(Spool::mark).transpose()?.or(part.rows);
             file.write(|out| Ok(out.write_all(&part.to_bytes())?))?;
         }
         let interval = self.every.unwrap_or(USUAL_INTERVAL.max(WORK_TO_A_SAVE * started.elapsed()));

@@ -7,6 +7,7 @@ use clap::Args;
 use deckmath::part::{Finding, Part, Task};
 use deckmath::{Error, Stint};
 
+use super::claims::{Role, claim};
 use super::distribution::{Counted, Method};
 use super::failure::{Failure, Result, tell};
 use super::faro::{Swept, density, stream_rows};
@@ -30,7 +31,8 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result {
-        let (output, plot) = (self.output.open(self.files.iter().map(PathBuf::as_path))?, self.plot.open()?);
+        self.files.iter().try_for_each(|file| claim(file, Role::Input))?;
+        let (output, plot) = (self.output.open()?, self.plot.open()?);
         let whole = Part::merge(
             self.files.iter().map(|path| Ok::<_, Error>((path.display().to_string(), read_part(path)?))),
         )?;

@@ -3,6 +3,7 @@
 mod bench;
 mod blackjack;
 mod cast;
+mod claims;
 mod compare;
 mod devices;
 mod distribution;

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
-use super::failure::{Failure, Result};
+use super::failure::Result;
 use super::file::{Destination, buffered};
-use super::table::printable;
+use super::table::{is_unprintable, printable};
 
 /// A command's result.
 pub trait Report {
@@ -44,13 +44,11 @@ pub struct Output {
 }
 
 impl OutputFlags {
-    /// Checks the destination. Call it before the work, with the files that the command reads.
-    pub fn open<'a>(&self, inputs: impl IntoIterator<Item = &'a Path>) -> Result<Output> {
-        let path = self.output.as_deref().filter(|&path| path != "-");
+    /// Checks the destination. Call it before the work.
+    pub fn open(&self) -> Result<Output> {
+        let path = self.output.as_deref().filter(|&path| path != "-" && path != "/dev/stdout");
         let file = path.map(Destination::new).transpose()?;
-        if let Some(file) = &file {
-            inputs.into_iter().try_for_each(|input| file.spare(input))?;
-        }
+
         let by_extension = || Format::from_str(path?.extension()?.to_str()?, true).ok();
         Ok(Output { format: self.format.or_else(by_extension).unwrap_or(Format::Table), file })
     }
@@ -61,21 +59,11 @@ impl Output {
         self.file.as_ref().map(Destination::path)
     }
 
-    /// Refuses to write over `other`, which the command also writes.
-    pub fn keep_apart(&self, other: &Destination) -> Result {
-        match self.path() == Some(other.path()) {
-            true => {
-                Err(Failure::BadInput(format!("{} is named for two different files", other.path().display())))
-            }
-            false => Ok(()),
-        }
-    }
-
     pub fn report(&self, report: &impl Report) -> Result {
         self.write(|out| match self.format {
             Format::Table => Ok(report.table(out)?),
             Format::Json => {
-                serde_json::to_writer_pretty(&mut *out, &report.json()).map_err(io::Error::from)?;
+                serde_json::to_writer_pretty(Escaping(out), &report.json()).map_err(io::Error::from)?;
                 Ok(writeln!(out)?)
             }
             Format::Csv => Ok(write_csv(out, report.csv())?),
@@ -93,6 +81,25 @@ impl Output {
             Some(file) => file.write(contents),
             None => buffered(io::stdout().lock(), contents),
         }
+    }
+}
+
+/// Escapes the control characters that JSON would allow. serde_json writes whole characters.
+struct Escaping<'a>(&'a mut dyn Write);
+
+impl Write for Escaping<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let escapes = |c: char| c != '\n' && is_unprintable(c);
+        for piece in str::from_utf8(bytes).map_err(io::Error::other)?.split_inclusive(escapes) {
+            let plain = piece.trim_end_matches(escapes);
+            self.0.write_all(plain.as_bytes())?;
+            piece[plain.len()..].chars().try_for_each(|c| write!(self.0, "\\u{:04x}", u32::from(c)))?;
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }
 

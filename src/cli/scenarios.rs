@@ -22,7 +22,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result {
-        let output = self.output.open([])?;
+        let output = self.output.open()?;
         let Some(name) = self.name else {
             let scenarios = Source::built_ins().map(|source| Ok(Scenario::new(source, &[])?));
             return output.report(&Listing(scenarios.collect::<Result<_>>()?));

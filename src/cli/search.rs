@@ -9,6 +9,7 @@ use deckmath::{Distribution, Found, Objective, Options, ParamValue, Scenario};
 use serde::Serialize;
 use serde_json::{Map, json};
 
+use super::claims::Role;
 use super::distribution::{Counted, Method, fairness_facts, fairness_json, heading};
 use super::failure::{Result, tell};
 use super::file::Destination;
@@ -61,8 +62,9 @@ struct Searched {
 impl Arguments {
     pub fn run(self) -> Result {
         let original = self.scenario.load()?;
-        let (output, plot) = (self.output.open(self.scenario.inputs())?, self.plot.open()?);
-        let save = self.save.as_deref().map(Destination::new).transpose()?;
+        let (output, plot) = (self.output.open()?, self.plot.open()?);
+        let save =
+            self.save.as_deref().map(|path| Destination::with_role(path, Role::Revision)).transpose()?;
         self.threads.apply()?;
         let objective = match self.minimize {
             Minimize::TotalVariation => Objective::TotalVariation,
@@ -73,7 +75,14 @@ impl Arguments {
         let found =
             watched(options, "", |options| deckmath::search(&original, objective, self.seed, options))?;
         if let Some(file) = save {
-            file.write(|out| Ok(out.write_all(found.scenario.source().text().as_bytes())?))?;
+            let saved = found.scenario.source();
+            file.write(|out| Ok(out.write_all(saved.text().as_bytes())?))?;
+            if !Scenario::new(saved.clone(), &[]).is_ok_and(|alone| alone.states() == found.scenario.states())
+            {
+                tell(
+                    "note: a coin or roll that --set fixed is free in the saved file; set it again to get this result",
+                );
+            }
         }
         if let Some(plot) = plot {
             let series = [("before", &found.before), ("after", &found.after)];
@@ -129,17 +138,17 @@ impl Report for Searched {
                 .map(|((name, after), before)| cells![name, before, after]),
         );
         write_table(out, "<<<", rows)?;
-        let verdict = if *optimal {
-            "optimal: no candidate has less"
-        } else {
-            "best found: another candidate may have less"
-        };
+
         let objective = self.objective.replace('-', " ");
         let candidates = match candidates.to_u64() {
             Some(candidates) => grouped(candidates),
             None => format!("about 10^{}", candidates.to_string().len() - 1),
         };
-        writeln!(out, "\n{verdict} {objective} ({candidates} candidates, {})", time(self.took))
+        let verdict = match optimal {
+            true => format!("optimal: none of {candidates} candidates has less"),
+            false => format!("best found: another of {candidates} candidates may have less"),
+        };
+        writeln!(out, "\n{verdict} {objective} ({})", time(self.took))
     }
 
     fn json(&self) -> impl Serialize {
@@ -156,7 +165,14 @@ impl Report for Searched {
         result
     }
 
+    /// The best candidate's distribution, with the same answer at the end of each row.
     fn csv(&self) -> impl Iterator<Item = Vec<String>> {
-        Vec::from_iter(self.after().csv()).into_iter()
+        let (mut header, mut answer) = (cells!["optimal"], cells![self.found.optimal]);
+        for (name, value) in params_json(&self.found.scenario) {
+            header.push(format!("param {name}"));
+            answer.push(value.to_string());
+        }
+        let ends = [header].into_iter().chain(std::iter::repeat(answer));
+        Vec::from_iter(self.after().csv()).into_iter().zip(ends).map(|(row, end)| [row, end].concat())
     }
 }

@@ -44,7 +44,7 @@ impl Arguments {
 
     pub fn run(self) -> Result {
         let scenario = self.scenario.load()?;
-        let (output, plot) = (self.output.open(self.scenario.inputs())?, self.plot.open()?);
+        let (output, plot) = (self.output.open()?, self.plot.open()?);
         let (draws, seed) = (self.draws, self.seed()?);
         if self.long_run.is_used() {
             return self.long_run.run(

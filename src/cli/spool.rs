@@ -9,6 +9,7 @@ use std::path::Path;
 
 use deckmath::part::RowsMark;
 
+use super::claims::{Role, claim};
 use super::failure::{Failure, Result};
 use super::faro::ROWS_HEADER;
 
@@ -25,11 +26,15 @@ impl Spool {
     pub fn open(checkpoint: &Path, mark: RowsMark) -> Result<Self> {
         let mut path = checkpoint.as_os_str().to_owned();
         path.push(".rows");
+        claim(path.as_ref(), Role::Output)?;
         let refuse = |fault: String| Failure::BadInput(format!("{} {fault}", path.display()));
         let is_new = mark.bytes == 0;
         let opened = File::options().read(true).write(true).create(is_new).truncate(false).open(&path);
-        let file = opened
-            .map_err(|error| refuse(format!("holds the rows so far, and cannot be opened: {error}")))?;
+        let file = opened.map_err(|error| {
+            refuse(format!(
+                "holds the rows so far, and cannot be opened: {error}. To start again, delete the checkpoint"
+            ))
+        })?;
         if matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock)) {
             return Err(refuse("is in use by another run".into()));
         }
@@ -37,6 +42,9 @@ impl Spool {
         io::copy(&mut (&file).take(mark.bytes), &mut known)?;
         if known.mark != mark {
             return Err(refuse("is truncated or altered: it is not what its checkpoint counted on".into()));
+        }
+        if is_new && !holds_only_rows(&file)? {
+            return Err(refuse("is in the way of this sweep's rows; move it, or choose another name".into()));
         }
         file.set_len(mark.bytes)?;
         let mut spool = BufWriter::with_capacity(1 << 16, Summed { inner: file, mark });
@@ -63,6 +71,14 @@ impl Spool {
         file.rewind()?;
         Ok(io::copy(file, out).map(drop)?)
     }
+}
+
+/// Whether `file` is empty, or left over from an earlier sweep.
+fn holds_only_rows(mut file: &File) -> io::Result<bool> {
+    let mut start = Vec::new();
+    file.take(ROWS_HEADER.len() as u64).read_to_end(&mut start)?;
+    file.rewind()?;
+    Ok(ROWS_HEADER.as_bytes().starts_with(&start))
 }
 
 impl<W: Write> Write for Summed<W> {

@@ -42,7 +42,7 @@ struct Verification {
 impl Arguments {
     pub fn run(self) -> Result {
         let scenario = self.scenario.load()?;
-        let output = self.output.open(self.scenario.inputs())?;
+        let output = self.output.open()?;
         let (seed, options) = (self.seed.announced(), self.job.options()?.time_limit(self.time_limit));
         let checks =
             watched(options, "states", |options| deckmath::verify(&scenario, self.draws, seed, options))?;

@@ -72,10 +72,11 @@ fn too_large(scenario: &Scenario, steps: f64) -> Error {
         true => format!("`enumerate` can visit its {} states", states.roughly()),
         false => "`simulate` can estimate it".into(),
     };
-    Error::Limit(format!(
-        "these rules tell too many deals apart for `exact`: it estimates {steps:.1e} steps, \
-         and stops at {MOST_STEPS:.0e} steps or 1 GiB. {instead}"
-    ))
+    let limit = match steps > MOST_STEPS {
+        true => format!("it estimates {steps:.1e} steps, and its limit is {MOST_STEPS:.0e}"),
+        false => "its partial deals outgrew their limit of 1 GiB".into(),
+    };
+    Error::Limit(format!("these rules tell too many deals apart for `exact`: {limit}. {instead}"))
 }
 
 #[cfg(test)]

@@ -110,7 +110,8 @@ impl Part {
         }
     }
 
-    fn is_finished(&self) -> bool {
+    /// Whether nothing is left to do.
+    pub fn is_finished(&self) -> bool {
         self.next == self.range.end
     }
 

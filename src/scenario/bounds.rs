@@ -19,8 +19,8 @@ pub struct Bounds {
     pub lets: Vec<Interval>,
     /// Swaps so far. Each makes every later look at a card one step longer.
     pub swaps: u64,
-    /// Whether a param with a search range has been needed as a constant.
-    pub shaped_by_search: bool,
+    /// How often a param with a search range has been needed as a constant.
+    pub open_constants: u64,
     pub size: u64,
 }
 
@@ -153,7 +153,7 @@ impl Walk<'_> {
 
     fn param(&mut self, param: usize, index: Option<&Expr>, place: Place) -> Result<Interval, Flaw> {
         let param = &self.scenario.params[param];
-        self.known.shaped_by_search |= place.constant && param.search_range.is_some();
+        self.known.open_constants += u64::from(place.constant && param.search_range.is_some());
         let mut read = param.indexes;
         if let Some(index) = index {
             read = self.range(index, place)?;

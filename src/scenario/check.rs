@@ -167,8 +167,10 @@ impl<'a> Checker<'a> {
 
     fn param(&mut self, syntax: &syntax::Param<'a>) -> Result<(), Flaw> {
         let (name, span) = (syntax.name.text, syntax.values_span);
+        let open_reads = self.bounds.open_constants;
         let indexes = syntax.indexes.as_ref().map_or(Ok(Interval::point(0)), |range| self.range(range))?;
         let search_range = syntax.search_range.as_ref().map(|range| self.range(range)).transpose()?;
+        let range_is_open = search_range.is_some() && self.bounds.open_constants > open_reads;
         let entries = indexes.len();
         self.bounds.spend(entries, span)?;
 
@@ -193,8 +195,10 @@ impl<'a> Checker<'a> {
             indexes,
             values,
             search_range,
+            range_is_open,
             is_table,
             values_span: span,
+            item_spans: syntax.values.iter().map(|item| item.span).collect(),
         });
         match is_table {
             true => self.resolver.declare(syntax.name, Meaning::Table(number)),
@@ -272,18 +276,19 @@ impl<'a> Checker<'a> {
 
     fn finish(mut self, last: Span) -> Result<(), Flaw> {
         let cards = self.scenario.deck.len();
+        let undealable = |flaw: Flaw| match self.bounds.open_constants {
+            0 => flaw,
+            _ => flaw.help("start the open params at values that can be dealt; `search` skips the others"),
+        };
         if cards == 0 {
-            return Err(self
-                .draw
-                .unwrap_or(last)
-                .flaw("there are no cards to deal")
-                .help("add a line such as `deck 1..52`"));
+            let flaw = self.draw.unwrap_or(last).flaw("there are no cards to deal");
+            return Err(undealable(flaw.help("add a line such as `deck 1..52`")));
         }
         let Some(draw) = self.draw else {
             return Err(last.flaw("no cards are dealt").help("add a line such as `draw 5` after the deck"));
         };
         if let Some(deal) = self.scenario.deals.iter().find(|&&deal| deal > cards) {
-            return Err(draw.flaw(format!("cannot draw {deal} cards from a deck of {cards}")));
+            return Err(undealable(draw.flaw(format!("cannot draw {deal} cards from a deck of {cards}"))));
         }
         let Some(ty) = self.outcome_type.filter(|_| self.concluded) else {
             let flaw = last.flaw("the last statement must be an `outcome` with no `if`");
@@ -291,7 +296,7 @@ impl<'a> Checker<'a> {
         };
         let range = self.bound_rules()?;
         (self.scenario.size, self.scenario.shaped_by_search) =
-            (self.bounds.size, self.bounds.shaped_by_search);
+            (self.bounds.size, self.bounds.open_constants > 0);
         self.warn_of_absent_cards();
         self.scenario.outcomes =
             outcomes::describe(self.scenario, ty, range, self.resolver.labels, self.target)?;

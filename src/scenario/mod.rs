@@ -63,8 +63,12 @@ pub(crate) struct Param {
     pub indexes: Interval,
     pub values: Vec<i64>,
     pub search_range: Option<Interval>,
+    /// Whether it is open, and its indexes or its search range depend on another that is.
+    pub range_is_open: bool,
     is_table: bool,
     values_span: Span,
+    /// Where each item of its list is written.
+    item_spans: Vec<Span>,
 }
 
 /// The value of a param.

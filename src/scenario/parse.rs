@@ -160,10 +160,11 @@ impl<'a> Parser<'a> {
     fn list(&mut self) -> Result<Vec<Item<'a>>, Flaw> {
         let mut items = Vec::new();
         loop {
+            let start = self.span();
             let first = self.expr(Level::Sum)?;
             let last = self.after(Token::DotDot, |parser| parser.expr(Level::Sum))?;
             let times = self.eat_word("times").then(|| self.expr(Level::Sum)).transpose()?;
-            items.push(Item { span: self.since(first.span), first, last, times });
+            items.push(Item { span: self.since(start), first, last, times });
             if !self.eat(Token::Comma) || self.peek() == Token::CloseSquare {
                 return Ok(items);
             }

@@ -1,5 +1,6 @@
 //! Writes a scenario's params back into its text.
 
+use super::diagnostic::Span;
 use super::{Param, Scenario, Source};
 use crate::Error;
 
@@ -10,8 +11,19 @@ impl Scenario {
         let mut text = self.source.text().to_owned();
         let overridden = |param: &&Param| self.settings.iter().any(|setting| setting.name == param.name);
         for param in self.params.iter().rev().filter(overridden) {
-            let place = param.values_span.start..param.values_span.end;
-            text.replace_range(place.clone(), &spelled(param, &self.source.text()[place]));
+            // Entry by entry where that can be done, so that each keeps its line and its comment.
+            let old = |span: Span| &self.source.text()[span.start..span.end];
+            let one_each = param.item_spans.len() == param.values.len()
+                && !param.item_spans.iter().any(|&span| old(span).contains('\n'));
+            let edits = match param.is_table && one_each {
+                true => {
+                    param.item_spans.iter().copied().zip(param.values.iter().map(i64::to_string)).collect()
+                }
+                false => vec![(param.values_span, spelled(param, old(param.values_span)))],
+            };
+            for (span, new) in edits.iter().rev() {
+                text.replace_range(span.start..span.end, new);
+            }
         }
         let chances = self
             .settings

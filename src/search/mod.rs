@@ -85,6 +85,13 @@ pub fn search(
             "{name} has no open param to search; give one a range, as in `param k = 1 in 0..5`"
         )));
     }
+    if let Some(param) = scenario.params.iter().find(|param| param.range_is_open) {
+        return Err(Error::Input(format!(
+            "in {name}, a range of `{}` depends on another open param, so the candidates have no fixed shape; \
+ give it its widest range, and rule out the rest with `require`",
+            param.name
+        )));
+    }
     if scenario.outcomes.target.is_empty() {
         return Err(Error::Input(format!(
             "{name} has no target to be fair to; add a line such as `target 1..6`"
@@ -95,7 +102,9 @@ pub fn search(
     let (best, optimal) = match Model::new(scenario, &entries, objective, &clock) {
         Some(model) => explore(&model, &entries, seed, clock),
         None => {
-            options.tell(Event::Note("each candidate must be counted afresh, which is slower".into()));
+            if !clock.is_up() {
+                options.tell(Event::Note("each candidate must be counted afresh, which is slower".into()));
+            }
             explore(&Recount::new(scenario, &entries, objective), &entries, seed, clock)
         }
     };

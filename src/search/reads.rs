@@ -11,6 +11,8 @@ use crate::program::{Id, Node, Program};
 /// Some minutes of work, and some hundreds of megabytes.
 const MOST_STEPS: f64 = 5e10;
 const MOST_RECORDS: usize = 1 << 21;
+/// The share of the time limit. The slower route needs the rest, if this one fails.
+const MOST_TIME: f64 = 0.5;
 /// A state that reads more entries has too many branches anyway.
 const MOST_READS: usize = 24;
 
@@ -74,8 +76,14 @@ impl Explorer<'_> {
         self.branches += 1;
         let too_large = self.reads.steps.len().max(self.reads.counts.len()) > MOST_RECORDS
             || self.assumed.len() > MOST_READS;
-        if too_large || self.branches.is_multiple_of(4096) && self.clock.is_up() {
+        if too_large {
             return Err(OverBudget);
+        }
+        if self.branches.is_multiple_of(4096) {
+            self.clock.tick();
+            if self.clock.is_up() || self.clock.used() > MOST_TIME {
+                return Err(OverBudget);
+            }
         }
         for (id, node) in nodes.iter().enumerate().skip(start) {
             self.values[id] = match *node {

@@ -30,6 +30,8 @@ fn bad_flags_and_paths_exit_2_with_the_cause() {
         ("enumerate - --set t=1", "takes 2 values"),
         ("enumerate - --set t=1,10", "must lie in 0..9"),
         ("enumerate - --set n=300", "at most 256 cards"),
+        ("enumerate --emit-wgsl --plot a.png", "cannot be used with"),
+        ("compare - -", "only once"),
         ("scenarios closed", "there are: plain"),
     ] {
         assert_refused(arguments, SMALL, cause);
@@ -95,6 +97,52 @@ fn output_takes_its_format_from_the_extension_and_spares_the_input() {
 }
 
 #[test]
+fn no_file_is_written_over_another_of_the_same_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let bet = "param k = 1 in 1..5\ndeck 1..6\ndraw 1\noutcome card[1] > k";
+    for name in ["a.svg", "c.rows"] {
+        fs::write(folder.path().join(name), bet).unwrap();
+    }
+    fs::create_dir(folder.path().join("sub")).unwrap();
+    let run = |arguments| finish(deckmath(arguments).current_dir(&folder), "");
+    for (arguments, cause) in [
+        ("exact a.svg --plot a.svg", "is an input"),
+        ("exact --plot b.png -o sub/../b.png", "two different files"),
+        ("search a.svg --save b -o b", "two different files"),
+        ("search a.svg --save b.svg --plot b.svg", "two different files"),
+        ("enumerate --checkpoint b.svg --plot b.svg", "two different files"),
+        ("faro sweep --to 9 --format csv --checkpoint b -o b.rows", "two different files"),
+        ("faro sweep --to 9 --format csv --checkpoint c", "c.rows is in the way"),
+    ] {
+        let refused = run(arguments);
+        assert!(refused.status == 2 && refused.stderr.contains(cause), "{arguments}: {}", refused.stderr);
+    }
+    let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+    assert_eq!([read("a.svg"), read("c.rows")], [bet, bet]);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
+
+    assert_eq!(run("search a.svg --save a.svg").status, 0);
+    assert_eq!(read("a.svg"), bet.replace("k = 1", "k = 3"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn files_that_the_shell_has_open_are_not_replaced() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, SMALL).unwrap();
+    let over_stdin = deckmath("exact - -o").arg(file.path()).stdin(file.reopen().unwrap()).output();
+    assert_eq!(over_stdin.unwrap().status.code(), Some(2));
+    for name in ["/dev/stdout", "/dev/fd/1"] {
+        let log = fs::File::options().append(true).open(&file).unwrap();
+        assert!(deckmath("scenarios plain -o").arg(name).stdout(log).status().unwrap().success());
+    }
+    assert_eq!(
+        fs::read_to_string(&file).unwrap(),
+        SMALL.to_owned() + &stdout("scenarios plain", "").repeat(2)
+    );
+}
+
+#[test]
 fn a_total_of_0_is_said() {
     let impossible = "deck 1..3\ndraw 2\nrequire card[1] == card[2]\noutcome true";
     assert!(stdout("enumerate -", impossible).contains("the total is 0"));
@@ -111,6 +159,9 @@ fn labels_stay_text() {
     );
     assert!(!stdout("enumerate -", hostile).contains(['\u{1b}', '\u{7}']));
     assert!(!finish(&mut deckmath("enumerate -"), &format!("{hostile} \u{1b}")).stderr.contains('\u{1b}'));
+    let label = "a\u{7f}\u{9b}\u{202e}é";
+    let printed = stdout("exact - --format json", &format!("deck 1\ndraw 1\noutcome \"{label}\""));
+    assert!(printed.contains(r#""outcome": "a\u007f\u009b\u202eé""#), "{printed}");
     let shader = stdout("enumerate - --emit-wgsl", hostile);
     assert!(shader.contains("fn visit_row") && !shader.contains("=1+1"));
 }

@@ -167,6 +167,16 @@ fn a_faulty_shard_or_checkpoint_is_named_and_nothing_is_overwritten() {
     assert!(files() == before);
 }
 
+#[test]
+fn a_finished_sweep_needs_its_rows_only_for_csv() {
+    let (folder, sweep) = (tempfile::tempdir().unwrap(), "faro sweep --to 5798 --checkpoint c");
+    let rows = succeed(&folder, &format!("{sweep} --format csv"));
+    fs::rename(folder.path().join("c.rows"), folder.path().join("away")).unwrap();
+    assert!(succeed(&folder, sweep).contains("2,220,253"));
+    fs::rename(folder.path().join("away"), folder.path().join("c.rows")).unwrap();
+    assert_eq!(succeed(&folder, &format!("{sweep} --format csv")), rows);
+}
+
 /// These files must never be regenerated: they stand for what users have stored.
 #[test]
 fn files_of_format_1_still_open_and_mean_the_same() {

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json as value;
 
-use crate::support::{assert_refused, deckmath, finish, json};
+use crate::support::{assert_refused, deckmath, finish, json, stdout};
 
 #[test]
 fn the_known_optima_are_found_and_proved_on_any_thread_count() {
@@ -62,7 +62,21 @@ fn the_saved_scenario_keeps_the_comments() {
     };
     let mut command = deckmath("search - --set n=8 --save best.deck");
     assert_eq!(finish(command.current_dir(&folder), &text(6, "[0, # low\n 0]")).status, 0);
-    assert_eq!(fs::read_to_string(folder.path().join("best.deck")).unwrap(), text(8, "[1, 3  # low\n]"));
+    assert_eq!(fs::read_to_string(folder.path().join("best.deck")).unwrap(), text(8, "[1, # low\n 3]"));
+    assert_eq!(finish(&mut command, &text(6, "[0 times 2 # both\n]")).status, 0);
+    assert_eq!(fs::read_to_string(folder.path().join("best.deck")).unwrap(), text(8, "[1, 3  # both\n]"));
+
+    let fixed = finish(command.args(["--set", "c=true"]), &format!("coin c\n{}", text(6, "[0, 0]")));
+    assert!(fixed.stderr.contains("is free in the saved file"), "{}", fixed.stderr);
+}
+
+#[test]
+fn the_csv_holds_the_answer() {
+    let csv = stdout(
+        "search - --format csv --time-limit 1e30",
+        "param k = 1 in 1..3\ndeck 1..4\ndraw 1\noutcome card[1] > k",
+    );
+    assert_eq!(csv, "outcome,count,probability,optimal,param k\nfalse,2,0.5,true,2\ntrue,2,0.5,true,2\n");
 }
 
 #[test]
@@ -74,5 +88,13 @@ fn a_search_that_makes_no_sense_is_refused() {
         "param k = 0 in 0..1\ndeck 1\ndraw 1\nrequire k > 1\noutcome true",
         "no candidate",
     );
-    assert_refused("search -", "param k = 1 in 1..2\ndeck 1..k\ndraw 3\noutcome true", "cannot draw 3");
+    assert_refused(
+        "search -",
+        "param k = 1 in 1..2\ndeck 1..k\ndraw 3\noutcome true",
+        "start the open params",
+    );
+    for dependent in ["k = 1 in 1..n", "t[1..n] = [0 times n] in 0..1"] {
+        let rules = format!("param n = 1 in 1..6\nparam {dependent}\ndeck 1..6\ndraw 1\noutcome card[1] > n");
+        assert_refused("search -", &rules, "depends on another open param");
+    }
 }

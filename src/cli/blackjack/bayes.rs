@@ -37,7 +37,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result {
-        let output = self.output.open([])?;
+        let output = self.output.open()?;
         output.report(&match (self.mine.zip(self.dealer), [self.prior, self.likelihood, self.evidence]) {
             (None, [Some(prior), Some(likelihood), Some(evidence)]) => {
                 let update = heuristic::update(prior, likelihood, evidence)?;

@@ -62,7 +62,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result {
-        let (output, plot, (shoe, rules)) = (self.output.open([])?, self.plot.open()?, self.game.set_up()?);
+        let (output, plot, (shoe, rules)) = (self.output.open()?, self.plot.open()?, self.game.set_up()?);
         let rows = blackjack::chart(&shoe, &rules)?;
         let chart =
             Chart { game: self.game, rows, ups: ace_last(Card::VALUES), coloured: output.takes_colour() };

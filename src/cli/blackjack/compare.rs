@@ -61,7 +61,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result {
-        let (output, plot) = (self.output.open(self.model.inputs())?, self.plot.open()?);
+        let (output, plot) = (self.output.open()?, self.plot.open()?);
         let (shoe, rules) = self.game.set_up()?;
         let comparison = Comparison::new(&self.model.load()?, &shoe, &rules, self.pushes)?;
         plot.map_or(Ok(()), |plot| plot.save(comparison.picture(&self.game)))?;

@@ -22,7 +22,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result {
-        let (output, (shoe, rules)) = (self.output.open([])?, self.game.set_up()?);
+        let (output, (shoe, rules)) = (self.output.open()?, self.game.set_up()?);
         let blackjack::Edge { ev, by_up_card, .. } = blackjack::edge(&shoe, &rules)?;
         let effect_of = |card: Card| -> Result<Option<f64>> {
             let Ok(smaller) = shoe.without(&[card]) else { return Ok(None) };

@@ -26,7 +26,7 @@ pub struct Odds {
 impl Odds {
     pub fn run(self) -> Result {
         let Self { mine, dealer, game, output } = self;
-        let (output, (shoe, rules)) = (output.open([])?, game.set_up()?);
+        let (output, (shoe, rules)) = (output.open()?, game.set_up()?);
         let blackjack::Odds { win, push, lose, .. } = blackjack::odds(&shoe, &rules, mine, dealer)?;
         let json = json!({"win": win, "push": push, "lose": lose, "rules": game.json()});
         let row = |(name, chance): (&str, f64)| cells![name, decimal(chance), percent(chance)];
@@ -53,7 +53,7 @@ pub struct Dealer {
 impl Dealer {
     pub fn run(self) -> Result {
         let Self { up, game, output } = self;
-        let (output, (shoe, rules)) = (output.open([])?, game.set_up()?);
+        let (output, (shoe, rules)) = (output.open()?, game.set_up()?);
         let odds = blackjack::dealer(&shoe, &rules, up)?;
         let no_natural = odds.totals.iter().sum::<f64>() + odds.bust;
         let after_peek = |chance: f64| (no_natural > 0.0).then(|| chance / no_natural);
@@ -103,7 +103,7 @@ pub const ACTIONS: [&str; 5] = ["stand", "hit", "double", "split", "surrender"];
 impl Hand {
     pub fn run(self) -> Result {
         let Self { cards, up, game, output } = self;
-        let (output, (shoe, rules), cards) = (output.open([])?, game.set_up()?, Cards::joined(&cards));
+        let (output, (shoe, rules), cards) = (output.open()?, game.set_up()?, Cards::joined(&cards));
         let values = blackjack::hand(&shoe, &rules, &cards.0, up)?;
         let mut json = values_json(&values);
         json["rules"] = game.json();

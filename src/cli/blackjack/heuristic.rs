@@ -1,7 +1,7 @@
 //! `deckmath blackjack heuristic` and `combine`
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use deckmath::blackjack::Card;
@@ -12,6 +12,7 @@ use super::answer::{Answer, percent, records};
 use super::prompt::ask_for_cards;
 use super::rates::Rates;
 use super::typed::probability;
+use crate::cli::claims::{Role, claim};
 use crate::cli::failure::{Failure, Result, tell};
 use crate::cli::output::{Format, OutputFlags, Report, cells};
 use crate::cli::table::decimal;
@@ -39,14 +40,11 @@ pub struct Model {
 
 impl ModelFlags {
     pub fn load(&self) -> Result<Model> {
+        self.table.iter().try_for_each(|table| claim(table, Role::Input))?;
         let rates = self.table.as_deref().map_or_else(|| Ok(Rates::built_in()), Rates::read)?;
         let mine = self.skill.map(|skill| ("my skill".into(), skill));
         let dealers = self.dealer_skill.map(|skill| ("dealer's skill".into(), 1.0 - skill));
         Ok(Model { rates, skills: mine.into_iter().chain(dealers).collect() })
-    }
-
-    pub fn inputs(&self) -> Option<&Path> {
-        self.table.as_deref()
     }
 }
 
@@ -94,7 +92,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result {
-        let (model, output) = (self.model.load()?, self.output.open(self.model.inputs())?);
+        let (model, output) = (self.model.load()?, self.output.open()?);
         match self.mine.zip(self.dealer) {
             Some((mine, dealer)) => output.report(&model.answer(mine, dealer)?),
             None => output.write(|out| converse(&model, output.format, out)),
@@ -138,7 +136,7 @@ impl Combine {
             (1..).map(|place| format!("opinion {place}")).zip(self.opinions).collect();
         let result @ Combined { raw_win, raw_lose, probability, .. } = combined(&opinions)?;
         let json = json!({"probability": probability, "raw_win": raw_win, "raw_lose": raw_lose});
-        self.output.open([])?.report(&Answer {
+        self.output.open()?.report(&Answer {
             heading: "Independent opinions, multiplied and normalised".into(),
             rows: working(&opinions, result),
             conclusion: format!("Combined chance: {}{}", percent(probability), deadlock(&opinions)),

@@ -33,11 +33,11 @@ impl OneDeck {
     pub fn order(self) -> Result {
         let cards = self.deck.cards;
         let (inward, outward) = (faro::order(cards, Shuffle::In)?, faro::order(cards, Shuffle::Out)?);
-        self.output.open([])?.report(&Orders { cards, asked: self.shuffle.get(), inward, outward })
+        self.output.open()?.report(&Orders { cards, asked: self.shuffle.get(), inward, outward })
     }
 
     pub fn cycles(self) -> Result {
-        let (output, cards, shuffle) = (self.output.open([])?, self.deck.cards, self.shuffle.get());
+        let (output, cards, shuffle) = (self.output.open()?, self.deck.cards, self.shuffle.get());
         let cycles = faro::cycles(cards, shuffle)?;
         output.report(&CycleList { shuffle: shuffle.to_string(), cards: cards.to_string(), cycles })
     }
@@ -125,7 +125,7 @@ impl Move {
     pub fn run(self) -> Result {
         let Self { deck: Deck { cards }, from, to, output } = self;
         let shuffles = faro::route(cards, from, to)?.into_iter().map(letter).collect();
-        output.open([])?.report(&Route { cards, from, to, shuffles })
+        output.open()?.report(&Route { cards, from, to, shuffles })
     }
 }
 
@@ -171,7 +171,7 @@ struct Found {
 impl Find {
     pub fn run(self) -> Result {
         let (order, shuffle) = (self.order, self.shuffle.get());
-        self.output.open([])?.report(&Found { order, shuffle, sizes: faro::find(order, shuffle)? })
+        self.output.open()?.report(&Found { order, shuffle, sizes: faro::find(order, shuffle)? })
     }
 }
 

@@ -45,7 +45,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result {
-        let (output, plot, options) = (self.output.open([])?, self.plot.open()?, self.job.options()?);
+        let (output, plot, options) = (self.output.open()?, self.plot.open()?, self.job.options()?);
         if self.long_run.is_used() {
             return self.long_run.run(
                 Task::Sweep(self.from..=self.to, self.shuffle.get()),

@@ -53,7 +53,7 @@ pub struct Trace {
 
 impl Arguments {
     pub fn run(self) -> Result {
-        let (output, plot) = (self.output.open([])?, self.plot.open()?);
+        let (output, plot) = (self.output.open()?, self.plot.open()?);
         let (cards, shuffle) = (self.deck.cards, self.shuffle.get());
         let trace = match self.sequence {
             Some(Sequence(shuffles)) => {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use deckmath::{Distribution, Outcome};
+use unicode_width::UnicodeWidthStr;
 
 use super::{Anchor, Axes, Canvas, INK, PALETTE, Scale, Text};
 use crate::cli::compare::side_by_side;
@@ -13,6 +14,10 @@ const HEIGHT: f64 = 500.0;
 /// Past this many, neighbouring outcomes share a bar.
 const MOST_BARS: usize = 280;
 const MOST_NAMED_TICKS: usize = 32;
+/// Darker colours for the series that the palette does not reach.
+const MORE_COLOURS: [&str; 5] = ["#332288", "#882255", "#999999", "#666611", "#663311"];
+pub const MOST_SERIES: usize = PALETTE.len() + MORE_COLOURS.len();
+const LEFT: f64 = 92.0;
 
 /// What stands at one place on the horizontal axis.
 #[derive(Clone, Default)]
@@ -29,7 +34,7 @@ struct Chart {
     integers: Option<(f64, f64)>,
 }
 
-/// The target shown is that of the first series.
+/// The target is drawn only if all series have the same.
 pub fn bars(title: &str, subtitle: &str, series: &[(&str, &Distribution)]) -> Canvas {
     let mut canvas = Canvas::new(WIDTH, HEIGHT, &shortened(title, 80), subtitle);
     let chart = Chart::new(series);
@@ -37,6 +42,8 @@ pub fn bars(title: &str, subtitle: &str, series: &[(&str, &Distribution)]) -> Ca
         canvas.text([WIDTH / 2.0, HEIGHT / 2.0], "No outcomes: the total is 0.", Text::LABEL);
         return canvas;
     }
+    let has_target = chart.slots.iter().any(|slot| slot.target > 0.0);
+    let legend_end = legend(&mut canvas, series, has_target);
     let highest = chart
         .slots
         .iter()
@@ -44,36 +51,35 @@ pub fn bars(title: &str, subtitle: &str, series: &[(&str, &Distribution)]) -> Ca
         .copied()
         .fold(0.0, f64::max);
     let axes = Axes {
-        x: Scale { values: [-0.5, chart.slots.len() as f64 - 0.5], pixels: [92.0, WIDTH - Canvas::MARGIN] },
-        y: Scale { values: [0.0, highest * 1.05], pixels: [HEIGHT - 60.0, Canvas::HEADER + 26.0] },
+        x: Scale { values: [-0.5, chart.slots.len() as f64 - 0.5], pixels: [LEFT, WIDTH - Canvas::MARGIN] },
+        y: Scale { values: [0.0, highest * 1.05], pixels: [HEIGHT - 60.0, legend_end + 20.0] },
     };
     let percent = |tick: f64| (tick, format!("{}%", (tick * 1e10).round() / 1e8));
     axes.draw_y(&mut canvas, "probability", axes.y.ticks(7).map(percent));
     let bar = 0.84 / series.len() as f64;
     for (place, slot) in chart.slots.iter().enumerate() {
-        for ((index, &share), colour) in slot.shares.iter().enumerate().zip(PALETTE.iter().cycle()) {
+        for ((index, &share), colour) in slot.shares.iter().enumerate().zip(colours()) {
             let start = place as f64 - 0.42 + index as f64 * bar;
             let ([left, top], [right, bottom]) = (axes.at(start, share), axes.at(start + bar, 0.0));
             canvas.rect([left, top], [right - left, bottom - top], colour);
         }
     }
-    let has_target = chart.slots.iter().any(|slot| slot.target > 0.0);
     if has_target {
         let step =
             |(place, slot): (usize, &Slot)| [-0.5, 0.5].map(|side| axes.at(place as f64 + side, slot.target));
         canvas.line(chart.slots.iter().enumerate().flat_map(step), 1.5, INK);
     }
     axes.draw_x(&mut canvas, &chart.axis, chart.ticks());
-    legend(&mut canvas, series, has_target);
     canvas
 }
 
 impl Chart {
     fn new(series: &[(&str, &Distribution)]) -> Self {
         let mut rows = side_by_side(&Vec::from_iter(series.iter().map(|&(_, distribution)| distribution)));
-        let first = series[0].1;
-        let targets: HashMap<&Outcome, f64> =
-            first.rows().iter().filter_map(|row| Some((&row.outcome, first.target(row)?.to_f64()))).collect();
+        let mut targets = targets_of(series[0].1);
+        if series.iter().any(|(_, other)| targets_of(other) != targets) {
+            targets.clear();
+        }
         let integer = |(outcome, _): &(&Outcome, _)| {
             if let Outcome::Integer(value) = outcome { Some(i64::from(*value)) } else { None }
         };
@@ -132,19 +138,31 @@ impl Chart {
     }
 }
 
-fn legend(canvas: &mut Canvas, series: &[(&str, &Distribution)], has_target: bool) {
-    let (mut x, y) = (92.0, Canvas::HEADER + 6.0);
-    let label = Text { anchor: Anchor::Start, ..Text::LABEL };
-    for ((name, _), colour) in series.iter().zip(PALETTE.iter().cycle()).filter(|_| series.len() > 1) {
-        let name = shortened(name, 100 / series.len() + 2);
-        canvas.rect([x, y - 5.0], [10.0, 10.0], colour);
-        canvas.text([x + 15.0, y], &name, label);
-        x += 32.0 + 7.0 * name.chars().count() as f64;
+fn targets_of(distribution: &Distribution) -> HashMap<&Outcome, f64> {
+    let targets =
+        distribution.rows().iter().filter_map(|row| Some((&row.outcome, distribution.target(row)?.to_f64())));
+    targets.filter(|&(_, target)| target > 0.0).collect()
+}
+
+fn colours() -> impl Iterator<Item = &'static str> {
+    PALETTE.into_iter().chain(MORE_COLOURS)
+}
+
+/// Returns the height of its last line.
+fn legend(canvas: &mut Canvas, series: &[(&str, &Distribution)], has_target: bool) -> f64 {
+    let names = series.iter().map(|(name, _)| shortened(name, 32)).filter(|_| series.len() > 1);
+    let keys = names.zip(colours()).map(|(name, colour)| (name, colour, 10.0));
+    let (mut x, mut y) = (LEFT, Canvas::HEADER + 6.0);
+    for (name, colour, thickness) in keys.chain(has_target.then(|| ("target".into(), INK, 1.5))) {
+        let width = 32.0 + 7.0 * name.width() as f64;
+        if x + width > WIDTH {
+            (x, y) = (LEFT, y + 18.0);
+        }
+        canvas.line([[x, y], [x + 12.0, y]], thickness, colour);
+        canvas.text([x + 17.0, y], &name, Text { anchor: Anchor::Start, ..Text::LABEL });
+        x += width;
     }
-    if has_target {
-        canvas.line([[x, y], [x + 16.0, y]], 1.5, INK);
-        canvas.text([x + 21.0, y], "target", label);
-    }
+    y
 }
 
 fn shortened(text: &str, room: usize) -> String {

@@ -3,20 +3,17 @@
 mod axes;
 mod bars;
 mod canvas;
+mod png;
 
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use resvg::{tiny_skia, usvg};
 
 pub use self::axes::{Axes, Scale};
-pub use self::bars::bars;
+pub use self::bars::{MOST_SERIES, bars};
 pub use self::canvas::{Anchor, Canvas, INK, MUTED, PALETTE, Text};
 use super::failure::{Failure, Result};
 use super::file::Destination;
-
-/// Pixels to a unit of the canvas, for sharp text on dense screens.
-const PNG_SCALE: f32 = 2.0;
 
 #[derive(Args)]
 pub struct PlotFlags {
@@ -52,27 +49,7 @@ impl Plot {
 
     pub fn save(&self, canvas: Canvas) -> Result {
         let svg = canvas.finish();
-        let bytes = if self.png { rasterise(&svg)? } else { svg.into_bytes() };
+        let bytes = if self.png { png::rasterise(&svg)? } else { svg.into_bytes() };
         self.file.write(|out| Ok(out.write_all(&bytes)?))
     }
-}
-
-fn rasterise(svg: &str) -> Result<Vec<u8>> {
-    let failed = |cause: &dyn std::fmt::Display| Failure::Other(format!("cannot draw the picture: {cause}"));
-    let mut fonts = usvg::fontdb::Database::new();
-    fonts.load_font_data(dejavu::sans::regular().into());
-    fonts.load_font_data(dejavu::sans::bold().into());
-    // The embedded font has no Chinese or Japanese. The system's, if any, fill in a user's text.
-    if svg.chars().any(|c| c >= '\u{2e80}' && !('䷀'..='䷿').contains(&c)) {
-        fonts.load_system_fonts();
-    }
-    let fonts = usvg::FontdbResolver::new(move || fonts);
-    let resolvers = usvg::Resolvers { font: &fonts, ..Default::default() };
-    let tree =
-        usvg::Tree::from_str(svg, &usvg::Options::default(), &resolvers).map_err(|error| failed(&error))?;
-    let size = tree.size().to_int_size().scale_by(PNG_SCALE);
-    let pixmap = size.and_then(|size| tiny_skia::Pixmap::new(size.width(), size.height()));
-    let mut pixmap = pixmap.ok_or_else(|| failed(&"it is too large"))?;
-    resvg::render(&tree, tiny_skia::Transform::from_scale(PNG_SCALE, PNG_SCALE), &mut pixmap.as_mut());
-    pixmap.encode_png().map_err(|error| failed(&error))
 }
