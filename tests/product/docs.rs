@@ -32,8 +32,8 @@ fn follow(page: &Path) -> usize {
         {
             fs::write(folder.path().join(name), block).unwrap();
         }
-        for session in format!("\n{block}").split("\n$ ").skip(1).filter(|_| language == "console") {
-            let (command, shown) = session.split_once('\n').unwrap_or((session, ""));
+        for example in format!("\n{block}").split("\n$ ").skip(1).filter(|_| language == "console") {
+            let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
             let script =
                 format!("PATH='{program}':$PATH; {}", command.replace("cargo run --release --", "deckmath"));
             let run = finish(Command::new("sh").args(["-c", &script]).current_dir(&folder), "");
