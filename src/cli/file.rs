@@ -10,7 +10,6 @@ use super::claims::{Role, claim, resolved};
 use super::failure::{Failure, Result};
 
 /// A path that has been found writable, so that a long job does not end in a typo.
-#[derive(Clone)]
 pub struct Destination {
     path: PathBuf,
 }

@@ -29,8 +29,12 @@ impl ScenarioFlags {
 }
 
 pub fn source(name: &Path) -> Result<Source> {
-    claim(if name == "-" { Path::new("/dev/stdin") } else { name }, Role::Input)?;
-    Ok(if name == "-" { Source::read("stdin", io::stdin().lock())? } else { Source::find(name)? })
+    if name == "-" {
+        claim(Path::new("/dev/stdin"), Role::Input)?;
+        return Ok(Source::read("stdin", io::stdin().lock())?);
+    }
+    claim(name, Role::Input)?;
+    Ok(Source::find(name)?)
 }
 
 /// Checks a scenario and passes on its warnings.

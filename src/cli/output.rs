@@ -46,6 +46,7 @@ pub struct Output {
 impl OutputFlags {
     /// Checks the destination. Call it before the work.
     pub fn open(&self) -> Result<Output> {
+        // Opening /dev/stdout afresh would lose the place that the shell has reached in it.
         let path = self.output.as_deref().filter(|&path| path != "-" && path != "/dev/stdout");
         let file = path.map(Destination::new).transpose()?;
 

@@ -11,17 +11,7 @@ impl Scenario {
         let mut text = self.source.text().to_owned();
         let overridden = |param: &&Param| self.settings.iter().any(|setting| setting.name == param.name);
         for param in self.params.iter().rev().filter(overridden) {
-            // Entry by entry where that can be done, so that each keeps its line and its comment.
-            let old = |span: Span| &self.source.text()[span.start..span.end];
-            let one_each = param.item_spans.len() == param.values.len()
-                && !param.item_spans.iter().any(|&span| old(span).contains('\n'));
-            let edits = match param.is_table && one_each {
-                true => {
-                    param.item_spans.iter().copied().zip(param.values.iter().map(i64::to_string)).collect()
-                }
-                false => vec![(param.values_span, spelled(param, old(param.values_span)))],
-            };
-            for (span, new) in edits.iter().rev() {
+            for (span, new) in edits(param, self.source.text()).iter().rev() {
                 text.replace_range(span.start..span.end, new);
             }
         }
@@ -30,6 +20,18 @@ impl Scenario {
             .iter()
             .filter(|setting| self.chances.iter().any(|chance| chance.name == setting.name));
         Self::new(Source::new(self.source.name(), text), &Vec::from_iter(chances.cloned()))
+    }
+}
+
+/// Entry by entry where that can be done, so that each keeps its line and its comment.
+fn edits(param: &Param, text: &str) -> Vec<(Span, String)> {
+    let old = |span: Span| &text[span.start..span.end];
+    let items = &param.item_spans;
+    let one_each = items.len() == param.values.len() && !items.iter().any(|&item| old(item).contains('\n'));
+    if param.is_table && one_each {
+        items.iter().copied().zip(param.values.iter().map(i64::to_string)).collect()
+    } else {
+        vec![(param.values_span, spelled(param, old(param.values_span)))]
     }
 }
 

@@ -88,7 +88,7 @@ pub fn search(
     if let Some(param) = scenario.params.iter().find(|param| param.range_is_open) {
         return Err(Error::Input(format!(
             "in {name}, a range of `{}` depends on another open param, so the candidates have no fixed shape; \
- give it its widest range, and rule out the rest with `require`",
+             give it its widest range, and rule out the rest with `require`",
             param.name
         )));
     }

@@ -11,10 +11,10 @@ use serde_json::{Value, json};
 use super::answer::records;
 use super::exact::{ACTIONS, values_json};
 use super::game::GameFlags;
-use super::grid::{Grid, ace_last, tint};
+use super::grid::{Grid, ace_last};
 use crate::cli::failure::Result;
 use crate::cli::output::{OutputFlags, Report};
-use crate::cli::plot::{Canvas, PALETTE, PlotFlags, Text};
+use crate::cli::plot::{Canvas, PALETTE, PlotFlags, Text, tint};
 
 const NOTES: [&str; 2] = [
     "A small letter is the play where doubling or surrender is not allowed.",

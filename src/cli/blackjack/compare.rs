@@ -8,11 +8,11 @@ use serde_json::{Value, json};
 
 use super::answer::{Answer, percent, records};
 use super::game::GameFlags;
-use super::grid::{Grid, ace_last, tint};
+use super::grid::{Grid, ace_last};
 use super::heuristic::{Model, ModelFlags};
 use crate::cli::failure::{Failure, Result};
 use crate::cli::output::OutputFlags;
-use crate::cli::plot::{Canvas, MUTED, PALETTE, PlotFlags, Text};
+use crate::cli::plot::{Canvas, MUTED, PALETTE, PlotFlags, Text, tint};
 
 /// The heuristic knows only winning and losing, so the exact odds must be brought down to those.
 #[derive(Clone, Copy, ValueEnum, Serialize)]

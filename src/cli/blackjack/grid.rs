@@ -47,10 +47,3 @@ impl Grid {
         canvas.text(self.at(across + 0.5, down + 0.5).map(|middle| middle - GAP / 2.0), label, Text::LABEL);
     }
 }
-
-/// One of the palette's colours, thinned with white: 0 is white and 1 is the colour itself.
-pub fn tint(colour: &str, strength: f64) -> String {
-    let [_, channels @ ..] = u32::from_str_radix(&colour[1..], 16).unwrap_or_default().to_be_bytes();
-    let [red, green, blue] = channels.map(|channel| 255 - (f64::from(255 - channel) * strength) as u8);
-    format!("#{red:02x}{green:02x}{blue:02x}")
-}

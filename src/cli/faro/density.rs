@@ -3,10 +3,9 @@
 
 use deckmath::faro::{Shuffle, Summary};
 
-use super::colours::blend;
 use super::counted;
 use super::sweep::{formulas, line_name};
-use crate::cli::plot::{Anchor, Axes, Canvas, INK, MUTED, Scale, Text};
+use crate::cli::plot::{Anchor, Axes, Canvas, INK, MUTED, Scale, Text, blend};
 use crate::cli::table::grouped;
 
 const SHADES: usize = 16;

@@ -1,6 +1,5 @@
 //! `deckmath faro`
 
-mod colours;
 pub mod density;
 mod lookup;
 mod scarf;

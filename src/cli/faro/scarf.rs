@@ -3,11 +3,10 @@
 use clap::ValueEnum;
 use deckmath::faro::{self, Shuffle};
 
-use super::colours::blend;
 use super::counted;
 use super::trace::Trace;
 use crate::cli::failure::{Failure, Result};
-use crate::cli::plot::{Anchor, Canvas, MUTED, PALETTE, Text};
+use crate::cli::plot::{Anchor, Canvas, MUTED, PALETTE, Text, blend};
 
 /// Along either side. More would be smaller than a unit of the canvas.
 const MOST_STITCHES: usize = 1024;

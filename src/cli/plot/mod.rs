@@ -3,6 +3,7 @@
 mod axes;
 mod bars;
 mod canvas;
+mod colours;
 mod png;
 
 use std::path::{Path, PathBuf};
@@ -12,6 +13,7 @@ use clap::Args;
 pub use self::axes::{Axes, Scale};
 pub use self::bars::{MOST_SERIES, bars};
 pub use self::canvas::{Anchor, Canvas, INK, MUTED, PALETTE, Text};
+pub use self::colours::{blend, tint};
 use super::failure::{Failure, Result};
 use super::file::Destination;
 
