@@ -134,8 +134,8 @@ pub fn positive(typed: &str) -> std::result::Result<u64, String> {
 }
 
 pub fn seconds(typed: &str) -> std::result::Result<Duration, String> {
-    match typed.replace('_', "").parse() {
-        Ok(seconds) if seconds > 0.0 => Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)),
-        _ => Err("expected a number of seconds above 0".into()),
-    }
+    let seconds =
+        typed.replace('_', "").parse().ok().filter(|&seconds: &f64| seconds > 0.0 && seconds.is_finite());
+    let time = seconds.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
+    time.filter(|time| !time.is_zero()).ok_or_else(|| "expected a number of seconds above 0".into())
 }

@@ -32,6 +32,8 @@ fn bad_flags_and_paths_exit_2_with_the_cause() {
         ("enumerate - --set n=300", "at most 256 cards"),
         ("enumerate --emit-wgsl --plot a.png", "cannot be used with"),
         ("compare - -", "only once"),
+        ("search - --time-limit 1e-12", "seconds above 0"),
+        ("search - --time-limit inf", "seconds above 0"),
         ("scenarios closed", "there are: plain"),
     ] {
         assert_refused(arguments, SMALL, cause);
