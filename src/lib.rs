@@ -20,46 +20,33 @@
 //! The library prints nothing: [`Options::observer`] hears of progress. CPU work runs on the
 //! current rayon pool, so `ThreadPool::install` sets the number of threads.
 
-pub mod blackjack;
-mod cast;
-mod cpu;
-mod distribution;
-mod enumerate;
-mod error;
-mod exact;
-mod fairness;
-pub mod faro;
-mod gpu;
-mod hexagram;
-mod interval;
-mod job;
-mod limits;
-mod number;
-#[doc(hidden)]
-pub mod part;
+// In the order of the flow. Each folder uses only those above it.
+
+mod base;
+
+mod language;
+
 mod program;
-mod scenario;
-mod search;
-mod simulate;
-mod space;
+
+mod backend;
+
+mod methods;
+
+mod shuffle;
+
+pub mod blackjack;
+
+mod runs;
+
 #[cfg(test)]
 mod testing;
-#[doc(hidden)]
-pub mod text;
-mod verify;
-mod wgsl;
 
-pub use cast::{Applied, Card, Cast, cast};
-pub use distribution::{Distribution, Outcome, Row, Run};
-pub use enumerate::{enumerate, enumerate_wgsl};
-pub use error::Error;
-pub use exact::exact;
-pub use fairness::Fairness;
-pub use gpu::{Adapter, adapters};
-pub use hexagram::Hexagram;
-pub use job::{Backend, Event, Options, Processor, Stint};
-pub use number::{Count, Fraction};
-pub use scenario::{Diagnostic, ParamValue, Scenario, Setting, Source};
-pub use search::{Found, Objective, search};
-pub use simulate::simulate;
-pub use verify::{Check, SIGNIFICANCE, Verdict, verify};
+pub use backend::{Adapter, Backend, Event, Options, Processor, Stint, adapters};
+#[doc(hidden)]
+pub use base::text;
+pub use base::{Count, Diagnostic, Error, ErrorKind, Fraction, Hexagram};
+pub use language::{Outcome, ParamValue, Scenario, Setting, Source};
+pub use methods::*;
+#[doc(hidden)]
+pub use runs::part;
+pub use shuffle::faro;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::pile::{TEN, Value};
-use crate::{Error, text};
+use crate::base::{Error, text};
 
 /// A rank. It parses from `A`, `2` to `10`, `T`, `J`, `Q` or `K`, in either case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -6,7 +6,7 @@ use super::pile::{Pile, Total};
 use super::round::{Opening, for_each_up_card, openings};
 use super::values::beats;
 use super::{Action, Card, HandValues, Rules, Shoe};
-use crate::Error;
+use crate::base::Error;
 
 /// Two cards, as a chart names them. It displays as `hard 16`, `soft 18` or `8,8`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

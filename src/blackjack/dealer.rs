@@ -16,8 +16,8 @@ use rayon::prelude::*;
 use super::pile::{ACE, Pile, TEN, VALUES, Value};
 use super::shoe::too_small;
 use super::{Card, Odds, Rules, Shoe};
-use crate::Error;
-use crate::cpu::vectorised;
+use crate::backend::cpu::vectorised;
+use crate::base::Error;
 
 /// Enough shoes to keep several vector registers busy, and few enough for the first-level cache.
 const LANES: usize = 32;

@@ -11,7 +11,7 @@
 //! ```
 
 use super::Card;
-use crate::Error;
+use crate::base::Error;
 
 /// Room for rounding in numbers that only just agree, as a share of their size.
 const SLACK: f64 = 1e-12;

@@ -7,7 +7,7 @@ use super::pile::{Pile, VALUES, Value};
 use super::shoe::too_small;
 use super::solution::Solution;
 use super::{Card, HandValues, Odds, Rules, Shoe};
-use crate::Error;
+use crate::base::Error;
 
 /// The player's expected gain for each unit bet, over a whole round played perfectly.
 #[derive(Clone, Debug, PartialEq)]

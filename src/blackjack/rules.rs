@@ -1,7 +1,7 @@
 //! What differs from one table to the next.
 
 use super::pile::{ACE, Total, Value};
-use crate::Error;
+use crate::base::Error;
 
 /// Beyond this, the alternating sum that values a split would start to lose digits.
 const MOST_HANDS: u8 = 8;

@@ -2,7 +2,7 @@
 
 use super::Card;
 use super::pile::{Pile, TEN, VALUES};
-use crate::Error;
+use crate::base::Error;
 
 const MOST_DECKS: u16 = 1000;
 

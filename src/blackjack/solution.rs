@@ -15,7 +15,7 @@ use super::pile::{Pile, VALUES, Value};
 use super::shoe::too_small;
 use super::values::beats;
 use super::{Card, HandValues, Odds, Rules, split};
-use crate::Error;
+use crate::base::Error;
 
 /// A hand of at most 21.
 pub struct Hand {

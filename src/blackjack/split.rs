@@ -10,7 +10,7 @@ use super::pile::{ACE, Pile, Value, pips};
 use super::shoe::too_small;
 use super::solution::{Hand, Solution};
 use super::{Action, Card, HandValues};
-use crate::Error;
+use crate::base::Error;
 
 /// How much a hand counts in one term, by its second card.
 #[derive(Clone, Copy, Default)]

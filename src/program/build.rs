@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Binary, Fold, Id, Node, Program, TableId};
-use crate::interval::Interval;
-use crate::space::Space;
+use crate::base::Interval;
+use crate::program::Space;
 
 /// Holds every node's value: a scenario's own fit in 32 bits, and a node is at most a sum over
 /// the positions.

@@ -5,7 +5,7 @@
 
 use super::build::Builder;
 use super::{Binary, Fold, Id, Node, Program};
-use crate::limits::POSITIONS;
+use crate::base::limits::POSITIONS;
 
 /// Entry `r` is the number of different values that occur more than `r` times.
 pub fn at_least(values: impl Iterator<Item = i64>) -> [u8; POSITIONS] {

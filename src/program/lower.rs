@@ -3,10 +3,10 @@
 use super::build::Builder;
 use super::swaps::Swaps;
 use super::{Binary, Fold, Id, Node, Program, TableId};
-use crate::Scenario;
-use crate::interval::Interval;
-use crate::scenario::rules::{Aggregate, Expr, ExprKind, Member, Operator, Rule};
-use crate::space::Space;
+use crate::base::Interval;
+use crate::language::Scenario;
+use crate::language::rules::{Aggregate, Expr, ExprKind, Member, Operator, Rule};
+use crate::program::Space;
 
 impl Program {
     pub fn new(scenario: &Scenario) -> Self {
@@ -26,9 +26,9 @@ impl Program {
         let params = scenario.params.iter().map(|param| match param.search_range.filter(|_| open) {
             Some(range) => {
                 open_entries += param.values.len() as i64;
-                Param::Open { first_entry: open_entries - param.values.len() as i64, range }
+                ParamNode::Open { first_entry: open_entries - param.values.len() as i64, range }
             }
-            None => Param::Fixed(builder.table(param.values.as_slice().into())),
+            None => ParamNode::Fixed(builder.table(param.values.as_slice().into())),
         });
         let params = params.collect();
         let swaps = Swaps::new(&scenario.deck);
@@ -58,7 +58,7 @@ enum Ending {
 }
 
 #[derive(Clone, Copy)]
-enum Param {
+enum ParamNode {
     Fixed(TableId),
     Open { first_entry: i64, range: Interval },
 }
@@ -69,7 +69,7 @@ struct Lowering<'a> {
     swaps: Swaps,
     /// The values that a card can show by now.
     faces: TableId,
-    params: Vec<Param>,
+    params: Vec<ParamNode>,
     lets: Vec<Id>,
 }
 
@@ -169,8 +169,8 @@ impl Lowering<'_> {
     fn param(&mut self, param: usize, index: Id) -> Id {
         let lowest = self.scenario.params[param].indexes.lo;
         let node = match self.params[param] {
-            Param::Fixed(table) => Node::Lookup { table, index: self.builder.offset(index, -lowest) },
-            Param::Open { first_entry, range } => {
+            ParamNode::Fixed(table) => Node::Lookup { table, index: self.builder.offset(index, -lowest) },
+            ParamNode::Open { first_entry, range } => {
                 Node::Open { entry: self.builder.offset(index, first_entry - lowest), range }
             }
         };

@@ -7,13 +7,14 @@
 mod build;
 mod frequencies;
 mod lower;
+pub mod space;
 mod stages;
 mod swaps;
 
 use std::sync::Arc;
 
-use crate::interval::Interval;
-use crate::space::Space;
+pub use self::space::Space;
+use crate::base::Interval;
 
 /// A node's place in its program. Operands come before their users.
 pub type Id = usize;

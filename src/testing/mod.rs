@@ -15,10 +15,10 @@ macro_rules! gpu_or_skip {
 }
 pub(crate) use gpu_or_skip;
 
-pub fn gpu() -> Option<crate::gpu::Device> {
+pub fn gpu() -> Option<crate::backend::gpu::Device> {
     use std::io::Write;
-    match crate::gpu::Device::open(None, true) {
-        Err(crate::Error::NoAdapter) if std::env::var_os("DECKMATH_REQUIRE_GPU").is_none() => {
+    match crate::backend::gpu::Device::open(None, true) {
+        Err(crate::base::Error::NoAdapter) if std::env::var_os("DECKMATH_REQUIRE_GPU").is_none() => {
             // The test harness would swallow `eprintln!`.
             _ = writeln!(std::io::stderr(), "skipped: this test needs a GPU adapter");
             None

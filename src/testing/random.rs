@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::Scenario;
+use crate::language::Scenario;
 
 /// The scenario of that seed, with at most `most_states` states.
 pub fn random_scenario(seed: u64, most_states: u64) -> Scenario {

@@ -1,0 +1,25 @@
+//! The CPU kernel: a scenario's rules as a logic circuit, run on thousands of states at once.
+//!
+//! States lie side by side, one to each bit of a [`Plane`], so an AVX-512 instruction works out
+//! one gate for 512 of them and a value costs only as many planes as its range needs bits. The
+//! code is plain safe Rust, compiled once for each instruction set and chosen at run time.
+//!
+//! ```text
+//! program → synthesis (gates) → machine (instructions over planes) → histogram
+//! ```
+
+mod gates;
+mod histogram;
+mod machine;
+mod plane;
+mod simd;
+mod synthesis;
+mod threads;
+mod words;
+
+pub use gates::Input;
+pub use machine::{Machine, Registers};
+pub use plane::{LANES, Plane, transpose};
+pub use simd::{instruction_set, vectorised};
+pub use threads::Threads;
+pub use words::width;

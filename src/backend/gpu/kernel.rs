@@ -1,0 +1,131 @@
+//! A compiled shader and its buffers.
+//!
+//! Every shader binds three arrays of words: the batch's arguments at 0, tables that never change
+//! at 1, and its output, zeroed before each batch, at 2.
+
+use std::sync::mpsc;
+use std::time::Duration;
+
+use wgpu::BufferUsages as Usage;
+use wgpu::util::DeviceExt;
+
+use super::Device;
+use crate::base::Error;
+
+/// A batch is sized for tens of milliseconds, but the first also waits for the driver's compiler.
+const PATIENCE: Duration = Duration::from_secs(120);
+const ARGUMENT_BYTES: u64 = 4096;
+
+pub struct Kernel {
+    gpu: Device,
+    pipeline: wgpu::ComputePipeline,
+    bindings: wgpu::BindGroup,
+    arguments: wgpu::Buffer,
+    output: wgpu::Buffer,
+}
+
+/// A batch that is in the queue.
+pub struct Ticket {
+    submission: wgpu::SubmissionIndex,
+    readback: wgpu::Buffer,
+    mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
+}
+
+impl Kernel {
+    /// Compiles the function `main` of `wgsl`.
+    pub fn new(gpu: Device, wgsl: &str, tables: &[u32], output_words: usize) -> Result<Self, Error> {
+        gpu.attempt(|| {
+            let device = &gpu.device;
+            let arguments = buffer(device, ARGUMENT_BYTES, Usage::STORAGE | Usage::COPY_DST);
+            let tables = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+                label: None,
+                contents: bytemuck::cast_slice(if tables.is_empty() { &[0] } else { tables }),
+                usage: Usage::STORAGE,
+            });
+            let output =
+                buffer(device, 4 * output_words as u64, Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST);
+
+            let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+                label: None,
+                entries: &[storage(0, true), storage(1, true), storage(2, false)],
+            });
+            let entries = [(0, &arguments), (1, &tables), (2, &output)].map(|(binding, buffer)| {
+                wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() }
+            });
+            let bindings = device.create_bind_group(&wgpu::BindGroupDescriptor {
+                label: None,
+                layout: &layout,
+                entries: &entries,
+            });
+            let pipeline = compile(device, wgsl, &layout);
+            Ok(Self { gpu: gpu.clone(), pipeline, bindings, arguments, output })
+        })
+    }
+
+    /// Queues a batch, whose first `output_words` will be read back.
+    pub(super) fn submit(
+        &self,
+        arguments: &[u32],
+        workgroups: u32,
+        output_words: usize,
+    ) -> Result<Ticket, Error> {
+        let Device { device, queue, .. } = &self.gpu;
+        self.gpu.attempt(|| {
+            let bytes = 4 * output_words as u64;
+            let readback = buffer(device, bytes, Usage::MAP_READ | Usage::COPY_DST);
+            queue.write_buffer(&self.arguments, 0, bytemuck::cast_slice(arguments));
+            let mut encoder = device.create_command_encoder(&Default::default());
+            encoder.clear_buffer(&self.output, 0, Some(bytes));
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            pass.set_pipeline(&self.pipeline);
+            pass.set_bind_group(0, &self.bindings, &[]);
+            pass.dispatch_workgroups(workgroups, 1, 1);
+            drop(pass);
+            encoder.copy_buffer_to_buffer(&self.output, 0, &readback, 0, bytes);
+            let submission = queue.submit([encoder.finish()]).ok_or("a batch was refused")?;
+            let (sender, mapped) = mpsc::channel();
+            readback.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
+            Ok(Ticket { submission, readback, mapped })
+        })
+    }
+
+    /// Waits for a batch and returns its output.
+    pub(super) fn collect(&self, Ticket { submission, readback, mapped }: Ticket) -> Result<Vec<u32>, Error> {
+        self.gpu.attempt(|| {
+            let wait = wgpu::PollType::Wait { submission_index: Some(submission), timeout: Some(PATIENCE) };
+            self.gpu.device.poll(wait).map_err(|error| error.to_string())?;
+            let mapped = mapped.try_recv().map_err(|_| "a batch never came back")?;
+            mapped.map_err(|error| error.to_string())?;
+            let bytes = readback.get_mapped_range(..).map_err(|error| error.to_string())?;
+            Ok(bytemuck::pod_collect_to_vec(&bytes))
+        })
+    }
+}
+
+fn buffer(device: &wgpu::Device, size: u64, usage: Usage) -> wgpu::Buffer {
+    device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+}
+
+fn storage(binding: u32, read_only: bool) -> wgpu::BindGroupLayoutEntry {
+    let ty = wgpu::BufferBindingType::Storage { read_only };
+    wgpu::BindGroupLayoutEntry {
+        binding,
+        visibility: wgpu::ShaderStages::COMPUTE,
+        ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
+        count: None,
+    }
+}
+
+fn compile(device: &wgpu::Device, wgsl: &str, bindings: &wgpu::BindGroupLayout) -> wgpu::ComputePipeline {
+    let source = wgpu::ShaderSource::Wgsl(wgsl.into());
+    let layout =
+        wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(bindings)], ..Default::default() };
+    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: None,
+        layout: Some(&device.create_pipeline_layout(&layout)),
+        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+        entry_point: Some("main"),
+        compilation_options: Default::default(),
+        cache: None,
+    })
+}

@@ -1,0 +1,25 @@
+//! Long work as a range of indexes that either processor can take a step of.
+//!
+//! An [`Engine`] adds the next stretch of the range to a tally, whole or not at all. Progress,
+//! the choice of back end and the fall back from a failed GPU all happen between steps, so no
+//! index can be lost or counted twice.
+
+mod driver;
+mod options;
+
+pub use driver::run;
+pub use options::{Backend, Event, Options, Processor, Stint};
+
+use super::Engine;
+use crate::backend::gpu;
+use crate::base::Error;
+
+pub trait Job {
+    type Tally: PartialEq;
+    /// What to suggest for a job that would take more than a day.
+    const FASTER_ROUTE: &str;
+
+    fn empty_tally(&self) -> Self::Tally;
+    fn cpu(&self) -> Result<Box<dyn Engine<Self::Tally> + '_>, Error>;
+    fn gpu(&self, device: gpu::Device) -> Result<Box<dyn Engine<Self::Tally> + '_>, Error>;
+}

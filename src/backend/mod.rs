@@ -1,0 +1,11 @@
+//! Where the work is done: a program compiled for each processor, and the driver that runs a job on them.
+
+pub(crate) mod cpu;
+pub(crate) mod gpu;
+pub(crate) mod job;
+mod step;
+
+pub use gpu::{Adapter, adapters};
+pub(crate) use job::Job;
+pub use job::{Backend, Event, Options, Processor, Stint};
+pub(crate) use step::{Engine, Pace};

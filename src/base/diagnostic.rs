@@ -1,0 +1,179 @@
+//! Errors and warnings as data: a kind, a message, the place in a text, and what to do about it.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+/// The result of a call that can fail with a [`Diagnostic`].
+pub type Result<T = (), E = Diagnostic> = std::result::Result<T, E>;
+
+/// What sort of thing went wrong. Match on this, never on a message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A scenario breaks a rule of the language.
+    Scenario,
+    /// A scenario is legal, but probably not what was meant. Only warnings have this kind.
+    Slip,
+    /// A file cannot be read, or an argument makes no sense.
+    Input,
+    /// A file's bytes are not text in the encoding that was named or guessed.
+    Encoding,
+    /// The job is too large for this method.
+    Limit,
+    /// The job is estimated at more than a day, and was not [forced](crate::Options::force).
+    NeedsForce,
+    /// The job reached its [time limit](crate::Options::time_limit), or is estimated to.
+    TimeLimit,
+    /// A GPU was asked for and there is none.
+    NoAdapter,
+    /// The GPU or its driver failed, or gave a result that did not pass its checks.
+    Gpu,
+    /// The caller asked for the job to stop, and it did.
+    Stopped,
+    /// The machine could not do its part, such as starting a thread or writing a result.
+    System,
+}
+
+impl ErrorKind {
+    /// Whether the job is sound, but too much for this method in the time allowed.
+    pub fn is_limit(self) -> bool {
+        matches!(self, Self::Limit | Self::NeedsForce | Self::TimeLimit)
+    }
+
+    /// An error of this kind, with no place and no help yet.
+    pub(crate) fn says(self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(self, message)
+    }
+}
+
+/// A stretch of a text, in bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Span {
+    pub fn to(self, last: Self) -> Self {
+        Self { start: self.start, end: last.end }
+    }
+
+    pub fn of(self, text: &str) -> &str {
+        &text[self.start..self.end]
+    }
+
+    /// The line that it starts on, counted from 1.
+    pub fn line_in(self, text: &str) -> usize {
+        text[..self.start].split('\n').count()
+    }
+
+    pub fn error(self, message: impl Into<String>) -> Diagnostic {
+        ErrorKind::Scenario.says(message).at(self)
+    }
+
+    pub fn warning(self, message: impl Into<String>) -> Diagnostic {
+        ErrorKind::Slip.says(message).at(self)
+    }
+}
+
+/// An error or a warning. One about a text displays as the offending line with the place marked;
+/// any other as its message. Each piece of help follows on a line of its own.
+#[derive(Clone)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    help: Vec<String>,
+    span: Option<Span>,
+    /// The name and the whole of the text that `span` is in.
+    text: Option<(String, Arc<str>)>,
+}
+
+impl Diagnostic {
+    #[doc(hidden)]
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self(Box::new(Details { kind, message: message.into(), help: Vec::new(), span: None, text: None }))
+    }
+
+    #[doc(hidden)]
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.0.help.push(help.into());
+        self
+    }
+
+    pub(crate) fn with_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
+        self
+    }
+
+    pub(crate) fn at(mut self, span: Span) -> Self {
+        self.0.span = Some(span);
+        self
+    }
+
+    pub(crate) fn in_text(mut self, name: &str, text: &Arc<str>) -> Self {
+        self.0.text = Some((name.into(), text.clone()));
+        self
+    }
+
+    /// What sort of thing went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// What is wrong, in one sentence.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// What to do about it, likeliest first. It names no flag of the command line.
+    pub fn help(&self) -> &[String] {
+        &self.0.help
+    }
+
+    /// The bytes of the text that it is about, if it is about one.
+    pub fn span(&self) -> Option<Range<usize>> {
+        self.0.span.map(|span| span.start..span.end)
+    }
+
+    /// The line it is about, counted from 1, or 0 if it is about no text.
+    pub fn line(&self) -> usize {
+        self.0.span.zip(self.0.text.as_ref()).map_or(0, |(span, (_, text))| span.line_in(text))
+    }
+
+    /// The message and the help, on one line.
+    pub(crate) fn in_a_sentence(&self) -> String {
+        self.0.help.iter().fold(self.0.message.clone(), |sentence, help| sentence + "; " + help)
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Details { kind, message, help, text, .. } = &*self.0;
+        let Some((span, (name, text))) = self.span().zip(text.as_ref()) else {
+            f.write_str(message)?;
+            return help.iter().try_for_each(|help| write!(f, "\nhelp: {help}"));
+        };
+        let level = if *kind == ErrorKind::Slip { Level::WARNING } else { Level::ERROR };
+        let snippet = Snippet::source(&**text).path(name).annotation(AnnotationKind::Primary.span(span));
+        let help = help.iter().map(|help| Level::HELP.message(help));
+        f.write_str(
+            &Renderer::plain().render(&[level.primary_title(message).element(snippet).elements(help)]),
+        )
+    }
+}
+
+impl fmt::Debug for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Details { kind, message, help, span, .. } = &*self.0;
+        let mut fields = f.debug_struct("Diagnostic");
+        fields.field("kind", kind).field("message", message).field("help", help).field("span", span).finish()
+    }
+}
+
+impl std::error::Error for Diagnostic {}

@@ -1,0 +1,15 @@
+//! What every folder below needs and no card game is about: errors, limits, numbers and text.
+
+mod diagnostic;
+mod error;
+mod hexagram;
+mod interval;
+pub(crate) mod limits;
+mod number;
+pub mod text;
+
+pub use diagnostic::{Diagnostic, ErrorKind, Result, Span};
+pub use error::Error;
+pub use hexagram::Hexagram;
+pub(crate) use interval::Interval;
+pub use number::{Count, Fraction};

@@ -1,0 +1,60 @@
+//! The ways to get a [`Scenario`] from its text.
+
+use super::outcomes::Outcomes;
+use super::{Scenario, Setting, Source, check, parse};
+use crate::base::{Error, limits, text};
+
+impl Scenario {
+    /// Parses and checks `source`, with `settings` in place of its params' defaults. A
+    /// setting may also name a coin or a roll, which then always has that value.
+    pub fn new(source: Source, settings: &[Setting]) -> Result<Self, Error> {
+        if source.text().len() > 3 * limits::FILE_BYTES {
+            return Err(Error::Input(format!("{} is larger than the limit of 1 MiB", source.name())));
+        }
+        let mut scenario = Self {
+            source: source.clone(),
+            title: None,
+            warnings: Vec::new(),
+            settings: settings.to_vec(),
+            params: Vec::new(),
+            deck: Vec::new(),
+            deals: Vec::new(),
+            spins: false,
+            chances: Vec::new(),
+            defs: Vec::new(),
+            rules: Vec::new(),
+            outcomes: Outcomes::default(),
+            size: 0,
+            shaped_by_search: false,
+        };
+        parse::parse(source.text())
+            .and_then(|statements| check::check(&mut scenario, &statements))
+            .map_err(|error| source.locate(error))?;
+        settings.iter().try_for_each(|setting| scenario.require_param(&setting.name))?;
+        Ok(scenario)
+    }
+
+    /// The built-in of that name, or else the file at that path, with its default params.
+    pub fn open(name_or_path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
+        Self::new(Source::find(name_or_path)?, &[])
+    }
+
+    fn require_param(&self, name: &str) -> Result<(), Error> {
+        let params: Vec<&str> = self.settable().collect();
+        let hint = match text::closest(name, params.iter().copied()) {
+            _ if params.contains(&name) => return Ok(()),
+            Some(param) => format!("did you mean `{param}`?"),
+            None if params.is_empty() => "it has none".into(),
+            None => format!("these can be set: {}", params.join(", ")),
+        };
+        Err(Error::Input(format!("{} has no param `{name}` to set; {hint}", self.source.name())))
+    }
+}
+
+impl std::str::FromStr for Scenario {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Self::new(Source::new("scenario", text), &[])
+    }
+}

@@ -1,0 +1,58 @@
+//! The scenario language: from `.deck` text to a checked [`Scenario`].
+//!
+//! ```text
+//! source → token → parse (syntax) → check: resolve (rules), bounds, target, slips
+//! ```
+//! [`reference`] evaluates the result as it stands, and is the oracle for every faster method.
+
+mod bounds;
+mod check;
+mod load;
+mod outcomes;
+mod parse;
+pub(crate) mod reference;
+mod resolve;
+mod rewrite;
+pub(crate) mod rules;
+mod scenario;
+mod setting;
+mod source;
+mod syntax;
+mod target;
+mod token;
+
+pub use outcomes::Outcome;
+pub use scenario::{ParamValue, Scenario};
+pub use setting::Setting;
+pub use source::Source;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::program::Program;
+    use crate::testing::{fuzz, mutated, random_scenario};
+
+    /// What the checker lets through must then be safe to lower and to play.
+    #[test]
+    fn no_text_makes_the_checker_panic() {
+        let built_ins = Source::built_ins().map(|source| source.text().to_owned());
+        let texts: Vec<String> = built_ins
+            .chain((0..200).map(|seed| random_scenario(seed, u64::MAX).source().text().into()))
+            .collect();
+        let accepted = fuzz(5_000, |rng| {
+            let [text, donor] = [(); 2].map(|()| rng.choice(&texts).unwrap().as_bytes());
+            let scenario = Source::read("fuzzed", &mutated(text, donor, rng)[..])
+                .and_then(|source| Scenario::new(source, &[]));
+            scenario.is_ok_and(|scenario| {
+                let outcome = reference::play(
+                    &scenario,
+                    &crate::methods::simulate::state(&scenario, rng.u64(..), 0),
+                    |_, _| {},
+                );
+                assert!(outcome.is_none_or(|outcome| scenario.outcomes.range.contains(outcome)));
+                Program::new(&scenario).bins > 0
+            })
+        });
+        assert!(accepted > 100, "only {accepted} got past the checker");
+    }
+}

@@ -1,0 +1,58 @@
+//! `NAME=VALUE` overrides for params.
+
+use std::str::FromStr;
+
+use super::rules::Type;
+use crate::base::{Error, Interval, text};
+
+/// A value for one of a scenario's params, as `--set` takes it: `n=22`, or `t=0,0,1` for a table.
+#[derive(Clone, Debug)]
+pub struct Setting {
+    pub(crate) name: String,
+    pub(crate) value: String,
+}
+
+impl Setting {
+    pub(crate) fn new(name: &str, values: impl Iterator<Item = i64>) -> Self {
+        Self { name: name.into(), value: Vec::from_iter(values.map(|value| value.to_string())).join(",") }
+    }
+
+    /// The name before the `=`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// As the value of a coin or a roll.
+    pub(crate) fn chance(&self, ty: Type, range: Interval) -> Result<i64, String> {
+        let value = match self.value.to_lowercase().as_str() {
+            "true" if ty == Type::Boolean => Some(1),
+            "false" if ty == Type::Boolean => Some(0),
+            number => text::whole_number(number).and_then(|value| value.try_into().ok()),
+        };
+        let allowed = if ty == Type::Boolean { "true or false".into() } else { format!("in {range}") };
+        value
+            .filter(|&value| range.contains(value))
+            .ok_or_else(|| format!("`{}` must be {allowed}, but --set gives `{}`", self.name, self.value))
+    }
+
+    pub(crate) fn integers(&self) -> Result<Vec<i64>, String> {
+        let integer = |typed: &str| {
+            let value = text::whole_number(typed).and_then(|value| i64::try_from(value).ok());
+            value.ok_or_else(|| {
+                format!("`{}` takes whole numbers, but --set gives `{}`", self.name, typed.trim())
+            })
+        };
+        self.value.trim_matches(['[', ']']).split(',').map(integer).collect()
+    }
+}
+
+impl FromStr for Setting {
+    type Err = Error;
+
+    fn from_str(typed: &str) -> Result<Self, Error> {
+        let Some((name, value)) = typed.split_once(['=', '＝']) else {
+            return Err(Error::Input(format!("`{typed}` is not NAME=VALUE, as in n=22 or t=0,0,1")));
+        };
+        Ok(Self { name: name.trim().into(), value: text::narrow(value.trim()) })
+    }
+}

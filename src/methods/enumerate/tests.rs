@@ -1,0 +1,162 @@
+//! Both kernels against the reference evaluator.
+
+use std::ops::Range;
+
+use super::*;
+use crate::backend::{Backend, Processor};
+use crate::language::{Source, reference};
+use crate::testing::{assert_portable, gpu_or_skip, random_scenario};
+
+fn tally(job: &Enumeration, engine: &mut dyn Engine<Vec<u64>>, ranges: &[Range<u64>]) -> Vec<u64> {
+    let mut counts = job.empty_tally();
+    for mut range in ranges.iter().cloned() {
+        while !range.is_empty() {
+            range.start = engine.step(range.clone(), &mut counts).unwrap();
+        }
+    }
+    counts
+}
+
+/// Counts in three ragged pieces, out of order, on the GPU if one is given.
+fn assert_matches_reference(scenario: &Scenario, device: Option<&crate::backend::gpu::Device>) {
+    let job = Enumeration::new(scenario).unwrap();
+    let mut engine = device.map_or_else(|| job.cpu(), |device| job.gpu(device.clone())).unwrap();
+    let (a, b) = (job.states / 7, job.states / 11 * 8 + 1);
+    let counts = tally(&job, &mut *engine, &[a..b, b..job.states, 0..a]);
+    let expected = Distribution::new(scenario, reference::count(scenario));
+    assert!(Distribution::from_bins(scenario, &counts) == expected, "{}", scenario.source().text());
+}
+
+fn edited(built_in: &str, edits: &[(&str, &str)]) -> Scenario {
+    let edit = |text: String, (old, new): &(&str, &str)| {
+        assert!(text.contains(old));
+        text.replace(old, new)
+    };
+    edits.iter().fold(Source::find(built_in).unwrap().text().into(), edit).parse().unwrap()
+}
+
+/// Edited built-ins, and the shapes of state space that the layouts treat specially.
+fn chosen_scenarios() -> Vec<Scenario> {
+    let deck = "1..12, 14..21";
+    let mut scenarios = vec![
+        edited("open", &[(deck, "3..12")]),
+        edited("open", &[(deck, "5..12, 8, 21"), ("odd > 3", "odd > 4")]),
+        edited("open", &[("draw 6", "draw 4"), ("hexagram", "bits"), ("== 3", "== 2")]),
+        edited("fixed", &[(deck, "6..12"), ("2..4", "1..3")]),
+        edited(
+            "tie-lines",
+            &[
+                (deck, "4..12"),
+                ("draw 6", "draw 7"),
+                ("(yang)\nlet", "(yang over 2..7)\nlet"),
+                ("hexagram(yang", "hexagram(yang over 1..6"),
+            ],
+        ),
+    ];
+    let texts = [
+        "deck 7\ndraw 1\noutcome card[1]",
+        "deck 1..8\ndraw 8\noutcome count(card == pos)",
+        "deck 0..255\ndraw 2\noutcome card[1] * 256 - card[2] % 7",
+        "deck 0..51\ndraw 3\noutcome count(card % 3 == 0) + distinct(card / 13)",
+        "deck 1..70\ndraw 1, 2\nrequire card[1] % 5 != 2\noutcome count(card % 3 == 0)",
+        "deck 1..3\ndraw 1\nroll wide in -70000..70000\ncoin c\noutcome if c then wide / card[1] else wide % 4099",
+        "deck 1..3\ndraw 1\nroll one in 5..5\nroll a in 1..700\nroll b in 1..300\noutcome (a * b + one) % 10",
+        "deck 1, 2\ndraw 1 times 15\noutcome bits(card == 1)",
+        "deck -2147483648, 2147483647, 0\ndraw 2\noutcome card[1] / 65536 - card[2] % 1000 + count(card < 0)",
+        "deck -2147483648, -5, -1\ndraw 2\nlet gap = card[1] - card[2]\noutcome gap / 100000000",
+    ];
+    scenarios.extend(texts.map(|text| text.parse().unwrap()));
+    scenarios
+}
+
+#[test]
+fn the_cpu_matches_the_reference() {
+    let random = (0..600).map(|seed| random_scenario(seed, 20_000));
+    random.chain(chosen_scenarios()).for_each(|scenario| assert_matches_reference(&scenario, None));
+}
+
+#[test]
+fn the_gpu_matches_the_reference() {
+    let device = gpu_or_skip!();
+    let random = (0..100).map(|seed| random_scenario(seed, 20_000));
+    random.chain(chosen_scenarios()).for_each(|scenario| assert_matches_reference(&scenario, Some(&device)));
+}
+
+#[test]
+fn shaders_are_portable() {
+    let built_ins = Source::built_ins().map(|source| Scenario::new(source, &[]).unwrap());
+    let random = (0..200).map(|seed| random_scenario(seed, u64::MAX));
+    for scenario in built_ins.chain(chosen_scenarios()).chain(random) {
+        match enumerate_wgsl(&scenario) {
+            Err(Error::Limit(_)) => {}
+            wgsl => assert_portable(&wgsl.unwrap()),
+        }
+    }
+}
+
+#[test]
+fn both_kernels_number_states_alike_up_to_2_to_the_64() {
+    let device = gpu_or_skip!();
+    let texts = [
+        "deck 1..60\ndraw 10\ncoin c\noutcome sum(card * pos) + count(c)",
+        "deck 1..100\ndraw 4\nroll r in -2147483648..2147483647\ncoin c\noutcome r % 1000 + sum(card * pos)",
+    ];
+    for text in texts {
+        let job = Enumeration::new(&text.parse().unwrap()).unwrap();
+        let windows = [1 << 32, 1 << 33, 1 << 53, job.states / 3, job.states - 50_000]
+            .map(|at| at - 50_000..at + 50_000);
+        let on_cpu = tally(&job, &mut *job.cpu().unwrap(), &windows);
+        assert_eq!(on_cpu.iter().sum::<u64>(), 500_000);
+        assert_eq!(on_cpu, tally(&job, &mut *job.gpu(device.clone()).unwrap(), &windows));
+    }
+}
+
+#[test]
+fn a_device_lost_part_way_costs_no_count() {
+    /// Destroys its device after a few batches.
+    struct Doomed(Enumeration);
+    struct Countdown<'a>(Box<dyn Engine<Vec<u64>> + 'a>, crate::backend::gpu::Device, u32);
+
+    impl Job for Doomed {
+        type Tally = Vec<u64>;
+        const FASTER_ROUTE: &str = "";
+        fn empty_tally(&self) -> Vec<u64> {
+            self.0.empty_tally()
+        }
+        fn cpu(&self) -> Result<Box<dyn Engine<Vec<u64>> + '_>, Error> {
+            self.0.cpu()
+        }
+        fn gpu(&self, device: crate::backend::gpu::Device) -> Result<Box<dyn Engine<Vec<u64>> + '_>, Error> {
+            Ok(Box::new(Countdown(self.0.gpu(device.clone())?, device, 4)))
+        }
+    }
+    impl Engine<Vec<u64>> for Countdown<'_> {
+        fn step(&mut self, remaining: Range<u64>, counts: &mut Vec<u64>) -> Result<u64, Error> {
+            self.2 = self.2.saturating_sub(1);
+            if self.2 == 0 {
+                self.1.unplug();
+            }
+            self.0.step(remaining, counts)
+        }
+    }
+
+    gpu_or_skip!();
+    let job = Doomed(Enumeration::new(&Scenario::open("open").unwrap()).unwrap());
+    let (mut counts, all) = (job.empty_tally(), 0..job.0.states);
+    let stints =
+        job::run(&job, all.clone(), &mut counts, &Options::default().backend(Backend::Gpu), &mut |_, _| {
+            Ok(())
+        })
+        .unwrap();
+    assert!(matches!([&stints[0].processor, &stints[1].processor], [Processor::Gpu(_), Processor::Cpu(_)]));
+    assert_eq!(counts, tally(&job.0, &mut *job.cpu().unwrap(), &[all]));
+}
+
+#[test]
+fn a_batch_that_was_cut_short_is_refused_whole() {
+    let mut counts = [5, 5];
+    assert!(crate::backend::gpu::wgsl::accept_histogram(10..20, &[4, 3, 2], &mut counts).is_err());
+    assert_eq!(counts, [5, 5]);
+    crate::backend::gpu::wgsl::accept_histogram(10..20, &[4, 3, 3], &mut counts).unwrap();
+    assert_eq!(counts, [9, 8]);
+}

@@ -1,0 +1,199 @@
+//! Simulation on the CPU: a plane's worth of draws as columns of digits, turned into bit planes.
+
+use std::ops::Range;
+
+use super::random::{self, Word};
+use crate::backend::Engine;
+use crate::backend::cpu::{Input, LANES, Machine, Plane, Registers, Threads, transpose, vectorised};
+use crate::base::Error;
+use crate::program::{Program, Space};
+
+/// Lanes times instructions that take about a millisecond.
+const FIRST_STEP: u64 = 1 << 28;
+/// Lanes in each of the 32 rows of a transposition.
+const ROW: usize = LANES / 32;
+
+/// One number for each lane, in the order that [`transpose`] takes them.
+type Column = [u32; LANES];
+
+fn lane_of(index: usize) -> u64 {
+    (index % ROW * 32 + index / ROW) as u64
+}
+
+pub struct Passes<'a> {
+    plan: Plan<'a>,
+    threads: Threads<Worker>,
+}
+
+struct Plan<'a> {
+    space: &'a Space,
+    seed: u64,
+    words: Vec<Word>,
+    machine: Machine,
+    /// For each 32 of the machine's inputs, how to pack them into one number a lane.
+    packings: Vec<Vec<Part>>,
+}
+
+/// What one digit adds to a packed number.
+enum Part {
+    Card { position: usize, bits_by_place: Vec<u32> },
+    Bit { digit: usize, from: u32, to: u32 },
+}
+
+struct Worker {
+    registers: Registers,
+    random: Vec<Column>,
+    /// Each digit; for a position, once decoded, its card's place in the deck.
+    digits: Vec<Column>,
+    packed: Box<Column>,
+    inputs: Vec<[Plane; 32]>,
+}
+
+impl<'a> Passes<'a> {
+    pub fn new(program: &'a Program, seed: u64) -> Result<Self, Error> {
+        let (space, machine) = (&program.space, Machine::new(program, &|_| true)?);
+        let packings = machine.lane_inputs.chunks(32).map(|inputs| packing(inputs, space.deck)).collect();
+        let plan = Plan { space, seed, words: Word::all(space), machine, packings };
+        let first_step = FIRST_STEP / (plan.machine.len() + 1000 * space.radixes.len()) as u64;
+        Ok(Self { threads: Threads::new(first_step, LANES as u64), plan })
+    }
+}
+
+impl Engine<Vec<u64>> for Passes<'_> {
+    fn step(&mut self, remaining: Range<u64>, counts: &mut Vec<u64>) -> Result<u64, Error> {
+        let new_worker = || self.plan.worker();
+        let end = self.threads.step(remaining, new_worker, |worker, draws| {
+            vectorised(
+                #[inline(always)]
+                || self.plan.count(worker, draws),
+            )
+        });
+        for worker in self.threads.workers() {
+            worker.registers.histogram.drain_into(counts);
+        }
+        Ok(end)
+    }
+}
+
+/// On its own, because inside a larger loop the compiler leaves it scalar.
+#[inline(never)]
+fn first_tries(columns: &mut [Column], seed: u64, first: u64, block: usize) {
+    let [a, b, c, d] = columns else { unreachable!("a block has four words") };
+    vectorised(
+        #[inline(always)]
+        move || {
+            for index in 0..LANES {
+                [a[index], b[index], c[index], d[index]] =
+                    random::first_tries(seed, first.wrapping_add(lane_of(index)), block);
+            }
+        },
+    );
+}
+
+fn packing(inputs: &[Input], deck: usize) -> Vec<Part> {
+    let mut by_position = std::collections::BTreeMap::<usize, Vec<u32>>::new();
+    let mut parts = Vec::new();
+    for (to, input) in (0..).zip(inputs) {
+        match input {
+            Input::Digit { digit, bit } => parts.push(Part::Bit { digit: *digit, from: *bit, to }),
+            Input::Card { position, marks } => {
+                let bits_by_place = by_position.entry(*position).or_insert_with(|| vec![0; deck]);
+                bits_by_place
+                    .iter_mut()
+                    .zip(marks.iter())
+                    .for_each(|(bits, &marked)| *bits |= u32::from(marked) << to);
+            }
+        }
+    }
+    parts.extend(
+        by_position.into_iter().map(|(position, bits_by_place)| Part::Card { position, bits_by_place }),
+    );
+    parts
+}
+
+impl Plan<'_> {
+    fn worker(&self) -> Worker {
+        let mut registers = self.machine.registers();
+        self.machine.share(&mut registers, |_| unreachable!("every input varies"));
+        Worker {
+            registers,
+            random: vec![[0; LANES]; 4],
+            digits: vec![[0; LANES]; self.space.radixes.len()],
+            packed: Box::new([0; LANES]),
+            inputs: vec![[Plane::EMPTY; 32]; self.packings.len()],
+        }
+    }
+
+    #[inline(always)]
+    fn count(&self, worker: &mut Worker, draws: Range<u64>) {
+        for first in draws.clone().step_by(LANES) {
+            self.draw_digits(worker, first);
+            self.put_back(&mut worker.digits);
+            self.pack(worker);
+            let lanes = Plane::of(0..(draws.end - first).min(LANES as u64) as usize);
+            self.machine.pass(&mut worker.registers, worker.inputs.as_flattened(), &lanes);
+        }
+    }
+
+    #[inline(always)]
+    fn draw_digits(&self, Worker { random, digits, .. }: &mut Worker, first: u64) {
+        let seed = self.seed;
+        for (block, words) in self.words.chunks(4).enumerate() {
+            first_tries(random, seed, first, block);
+            for (word, column) in words.iter().zip(random.iter_mut()) {
+                for (index, tried) in column.iter_mut().enumerate() {
+                    if word.is_biased(*tried) {
+                        *tried = word.unbiased(*tried, seed, first.wrapping_add(lane_of(index)));
+                    }
+                }
+                for digit in word.digits.clone() {
+                    let radix = self.space.radixes[digit];
+                    for (own, rest) in digits[digit].iter_mut().zip(column.iter_mut()) {
+                        *own = random::take_digit(rest, radix);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Turns each deal's Lehmer code into places in the deck.
+    #[inline(always)]
+    fn put_back(&self, digits: &mut [Column]) {
+        for deal in &self.space.deals {
+            for position in deal.clone().rev() {
+                let (taken, later) =
+                    digits[position..deal.end].split_first_mut().expect("the position itself");
+                for places in later {
+                    for (place, &taken) in places.iter_mut().zip(&*taken) {
+                        *place += u32::from(*place >= taken);
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn pack(&self, Worker { digits, packed, inputs, .. }: &mut Worker) {
+        for (parts, planes) in self.packings.iter().zip(inputs) {
+            packed.fill(0);
+            for part in parts {
+                match *part {
+                    Part::Card { position, ref bits_by_place } => {
+                        for (packed, &place) in packed.iter_mut().zip(&digits[position]) {
+                            *packed |= bits_by_place[place as usize];
+                        }
+                    }
+                    Part::Bit { digit, from, to } => {
+                        for (packed, value) in packed.iter_mut().zip(&digits[digit]) {
+                            *packed |= (value >> from & 1) << to;
+                        }
+                    }
+                }
+            }
+            for (plane, row) in planes.iter_mut().zip(packed.as_chunks::<ROW>().0) {
+                plane.fill(|word| u64::from(row[2 * word]) | u64::from(row[2 * word + 1]) << 32);
+            }
+            transpose(planes);
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Numbers the states of a scenario, so that any stretch of work is a range of indexes.
+//!
+//! An index is a mixed-radix number. Its digits, most significant first, are the positions, then
+//! the spins, then the coins and rolls. A position's digit says which of the cards still in the
+//! deck it takes, so the digits of one deal are a Lehmer code.
+
+use std::ops::Range;
+
+use dashu_int::UBig;
+
+use crate::language::Scenario;
+
+#[derive(Clone, Debug)]
+pub struct Space {
+    pub deck: usize,
+    /// The positions of each deal, counted from 0.
+    pub deals: Vec<Range<usize>>,
+    pub radixes: Vec<u64>,
+    pub spins: bool,
+    /// The digit of each coin and roll. A roll with one side needs none.
+    pub chances: Vec<Option<usize>>,
+}
+
+impl Space {
+    pub fn of(scenario: &Scenario) -> Self {
+        let deck = scenario.deck.len();
+        let (mut deals, mut radixes) = (Vec::new(), Vec::new());
+        for &cards in &scenario.deals {
+            deals.push(radixes.len()..radixes.len() + cards);
+            radixes.extend((0..cards).map(|dealt| (deck - dealt) as u64));
+        }
+        if scenario.spins {
+            radixes.resize(2 * radixes.len(), 2);
+        }
+        let mut chances = Vec::new();
+        for sides in scenario.chances.iter().map(|chance| chance.range.len()) {
+            chances.push((sides > 1).then_some(radixes.len()));
+            radixes.extend((sides > 1).then_some(sides));
+        }
+        Self { deck, deals, radixes, spins: scenario.spins, chances }
+    }
+
+    pub fn size(&self) -> UBig {
+        self.radixes.iter().map(|&radix| UBig::from(radix)).product()
+    }
+
+    pub fn positions(&self) -> usize {
+        self.deals.last().map_or(0, |deal| deal.end)
+    }
+
+    /// The digit of a position's spin.
+    pub fn spin(&self, position: usize) -> usize {
+        self.positions() + position
+    }
+
+    /// The position whose spin `digit` is, if it is one.
+    pub fn spun(&self, digit: usize) -> Option<usize> {
+        digit.checked_sub(self.positions()).filter(|&position| self.spins && position < self.positions())
+    }
+
+    /// The positions dealt before `position` from the same shuffle.
+    pub fn dealt_before(&self, position: usize) -> Range<usize> {
+        let deal = self.deals.iter().find(|deal| deal.contains(&position));
+        deal.expect("a position belongs to a deal").start..position
+    }
+
+    /// Fills `digits` with those of `index`, in a number system of the first radixes.
+    pub fn decode(&self, mut index: u64, digits: &mut [u64]) {
+        for (digit, radix) in digits.iter_mut().zip(&self.radixes).rev() {
+            (index, *digit) = (index / radix, index % radix);
+        }
+    }
+
+    /// Moves `digits` on to the next index.
+    pub fn increment(&self, digits: &mut [u64]) {
+        for (digit, &radix) in digits.iter_mut().zip(&self.radixes).rev() {
+            *digit += 1;
+            if *digit < radix {
+                return;
+            }
+            *digit = 0;
+        }
+    }
+}
+
+/// Which card the last of `digits` takes, as a place among those that the first could choose from.
+pub fn place(digits: &[u64]) -> usize {
+    let (&own, earlier) = digits.split_last().expect("at least one digit");
+    earlier.iter().rfold(own, |place, &taken| place + u64::from(place >= taken)) as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn indexes_list_the_ordered_draws_in_dictionary_order() {
+        let space = Space::of(&"deck 1..4\ndraw 3\noutcome 0".parse().unwrap());
+        let draws = (0..24).map(|index| {
+            let mut digits = [0; 3];
+            space.decode(index, &mut digits);
+            [1, 2, 3].map(|dealt| place(&digits[..dealt]))
+        });
+        let all = (0..64).map(|n| [n / 16, n / 4 % 4, n % 4]);
+        assert!(draws.eq(all.filter(|[a, b, c]| a != b && a != c && b != c)));
+    }
+}

@@ -1,0 +1,227 @@
+//! A part on disk: a header line and a body line, both JSON. `docs/long-runs.md` has the fields.
+//!
+//! Files of every released version must keep opening. That binds the meaning of an index too: the
+//! order of states in `space`, and the draws of `simulate::random`.
+
+use std::io::{BufRead, BufReader, Read};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Part, RowsMark, Shard, Tally, Task};
+use crate::base::Error;
+use crate::language::{Scenario, Source};
+use crate::shuffle::faro::{Shuffle, sweep};
+
+const FORMAT: &str = "deckmath-part";
+const VERSION: u32 = 1;
+const MOST_HEADER_BYTES: u64 = 1024;
+/// Twice what 2^20 outcomes and the longest scenario can take.
+const MOST_BODY_BYTES: u64 = 96 << 20;
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    format: String,
+    version: u32,
+    #[serde(default)]
+    bytes: u64,
+    #[serde(default)]
+    crc32: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Body {
+    job: Job,
+    shard: Shard,
+    /// The first item, and the one after the last.
+    range: [u64; 2],
+    next: u64,
+    rows: Option<RowsMark>,
+    result: Sums,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Job {
+    Enumerate { scenario: Rules },
+    Simulate { scenario: Rules, draws: u64, seed: u64 },
+    Sweep { from: u64, to: u64, out_shuffle: bool },
+}
+
+#[derive(Serialize, Deserialize)]
+struct Rules {
+    name: String,
+    text: String,
+    set: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Sums {
+    /// Each outcome that has occurred, as the rules number it, and its count.
+    Counts(Vec<(i64, u64)>),
+    Orders(sweep::Tally),
+}
+
+impl Part {
+    /// The contents of its file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let lowest = self.task.scenario().map_or(0, |scenario| scenario.outcomes.range.lo);
+        let result = match &self.tally {
+            Tally::Bins(bins) => {
+                Sums::Counts((lowest..).zip(bins.iter().copied()).filter(|&(_, count)| count > 0).collect())
+            }
+            Tally::Orders(orders) => Sums::Orders(orders.clone()),
+        };
+        let Self { task, shard, range, next, rows, .. } = self;
+        sealed(&line(&Body {
+            job: task.into(),
+            shard: *shard,
+            range: [range.start, range.end],
+            next: *next,
+            rows: *rows,
+            result,
+        }))
+    }
+
+    /// Reads a file, which messages call `name`.
+    pub fn read(name: &str, reader: impl Read) -> Result<Self, Error> {
+        let body = unsealed(BufReader::new(reader));
+        let part =
+            body.and_then(|body| Self::from_body(&body).map_err(|cause| format!("is damaged: {cause}")));
+        part.map_err(|fault| Error::Input(format!("{name} {fault}")))
+    }
+
+    fn from_body(body: &[u8]) -> Result<Self, String> {
+        let Body { job, shard, range, next, rows, result } =
+            serde_json::from_slice(body).map_err(|error| error.to_string())?;
+        if !shard.is_valid() {
+            return Err(format!("there is no shard {shard}"));
+        }
+        let mut part =
+            job.task().and_then(|task| Self::new(task, shard)).map_err(|error| error.to_string())?;
+        if range != [part.range.start, part.range.end] || !(range[0]..=range[1]).contains(&next) {
+            return Err("its range is not that of its shard".into());
+        }
+        let done = next - range[0];
+        let fits = match (result, &mut part.tally, part.task.scenario()) {
+            (Sums::Counts(counts), Tally::Bins(bins), Some(scenario)) => {
+                let possible = |&(value, _): &(i64, u64)| scenario.outcomes.range.contains(value);
+                let total = counts.iter().try_fold(0_u64, |total, &(_, count)| total.checked_add(count));
+                let fits = counts.iter().all(possible) && total.is_some_and(|total| total <= done);
+                counts
+                    .iter()
+                    .filter(|_| fits)
+                    .for_each(|(value, count)| bins[(value - scenario.outcomes.range.lo) as usize] += count);
+                fits
+            }
+            (Sums::Orders(stored), Tally::Orders(orders), _) => {
+                *orders = stored;
+                orders.could_be_of(done)
+            }
+            _ => false,
+        };
+        if fits { Ok(Self { next, rows, ..part }) } else { Err("its result does not fit its job".into()) }
+    }
+}
+
+fn line(value: &impl Serialize) -> Vec<u8> {
+    let mut line = serde_json::to_vec(value).expect("plain data");
+    line.push(b'\n');
+    line
+}
+
+fn sealed(body: &[u8]) -> Vec<u8> {
+    let header = Header {
+        format: FORMAT.into(),
+        version: VERSION,
+        bytes: body.len() as u64,
+        crc32: crc32fast::hash(body),
+    };
+    [&line(&header), body].concat()
+}
+
+/// The body, once the header vouches for it.
+fn unsealed(mut reader: impl BufRead) -> Result<Vec<u8>, String> {
+    let unreadable = |error: std::io::Error| format!("cannot be read: {error}");
+    let (mut first_line, mut body) = (Vec::new(), Vec::new());
+    reader.by_ref().take(MOST_HEADER_BYTES).read_until(b'\n', &mut first_line).map_err(unreadable)?;
+    let header = serde_json::from_slice(&first_line).ok().filter(|header: &Header| header.format == FORMAT);
+    let Header { version, bytes, crc32, .. } =
+        header.ok_or("is not a deckmath shard or checkpoint, or is truncated")?;
+    if version != VERSION {
+        return Err(format!(
+            "has format version {version}, and this deckmath reads version {VERSION}; a newer one may read it"
+        ));
+    }
+    reader.take(MOST_BODY_BYTES).read_to_end(&mut body).map_err(unreadable)?;
+    if (body.len() as u64) < bytes {
+        return Err(format!("is truncated: it has {} of {bytes} bytes after its header", body.len()));
+    }
+    if body.len() as u64 != bytes || crc32fast::hash(&body) != crc32 {
+        return Err("has been altered: its checksum does not match".into());
+    }
+    Ok(body)
+}
+
+impl From<&Task> for Job {
+    fn from(task: &Task) -> Self {
+        let rules = |scenario: &Scenario| Rules {
+            name: scenario.source().name().into(),
+            text: scenario.source().text().into(),
+            set: scenario
+                .settings
+                .iter()
+                .map(|setting| format!("{}={}", setting.name, setting.value))
+                .collect(),
+        };
+        match *task {
+            Task::Enumerate(ref scenario) => Self::Enumerate { scenario: rules(scenario) },
+            Task::Simulate(ref scenario, draws, seed) => {
+                Self::Simulate { scenario: rules(scenario), draws, seed }
+            }
+            Task::Sweep(ref sizes, shuffle) => {
+                Self::Sweep { from: *sizes.start(), to: *sizes.end(), out_shuffle: shuffle == Shuffle::Out }
+            }
+        }
+    }
+}
+
+impl Job {
+    fn task(self) -> Result<Task, Error> {
+        let checked = |Rules { name, text, set }: Rules| {
+            let settings = set.iter().map(|setting| setting.parse()).collect::<Result<Vec<_>, _>>()?;
+            Scenario::new(Source::new(name, text), &settings)
+        };
+        Ok(match self {
+            Self::Enumerate { scenario } => Task::Enumerate(checked(scenario)?),
+            Self::Simulate { scenario, draws, seed } => Task::Simulate(checked(scenario)?, draws, seed),
+            Self::Sweep { from, to, out_shuffle } => {
+                Task::Sweep(from..=to, if out_shuffle { Shuffle::Out } else { Shuffle::In })
+            }
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{fuzz, mutated};
+
+    /// The checksum is made to match, so that the damage reaches the checks behind it.
+    #[test]
+    fn no_damage_makes_the_reader_panic() {
+        let samples = [
+            &include_bytes!("../../../tests/data/v1/simulate-1.shard")[..],
+            include_bytes!("../../../tests/data/v1/sweep-1.shard"),
+        ];
+        let bodies = samples.map(|sample| unsealed(sample).unwrap());
+        let accepted = fuzz(5_000, |rng| {
+            let body = rng.choice(&bodies).unwrap();
+            let file = sealed(&mutated(body, body, rng));
+            let file = if rng.u8(..8) == 0 { mutated(&file, body, rng) } else { file };
+            let part = Part::read("sample", &file[..]);
+            part.is_ok_and(|part| part.finding().is_ok() && Part::read("copy", &part.to_bytes()[..]).is_ok())
+        });
+        assert!(accepted > 0, "some changes are harmless");
+    }
+}

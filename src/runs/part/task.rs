@@ -1,0 +1,148 @@
+//! The jobs that can be done in parts, behind one face.
+
+use std::ops::{ControlFlow, Range, RangeInclusive};
+
+use super::Keeper;
+use crate::backend::{Options, Stint, job};
+use crate::base::Error;
+use crate::language::Scenario;
+use crate::methods::Distribution;
+use crate::methods::enumerate::Enumeration;
+use crate::methods::simulate::Simulation;
+use crate::shuffle::faro::Shuffle;
+use crate::shuffle::faro::sweep::{self, Summary, Sweep, Window};
+
+/// A job that is a range of items with a result that adds up.
+#[derive(Clone, Debug)]
+pub enum Task {
+    /// The states of a scenario.
+    Enumerate(Scenario),
+    /// The draws of a simulation: how many, then the seed.
+    Simulate(Scenario, u64, u64),
+    /// The even sizes of a window.
+    Sweep(RangeInclusive<u64>, Shuffle),
+}
+
+/// The result of a [`Task`].
+#[derive(Debug)]
+pub enum Finding<'a> {
+    /// Of an enumeration or a simulation.
+    Counts(&'a Scenario, Distribution),
+    /// Of a sweep.
+    Orders(Summary),
+}
+
+#[derive(Clone, Debug)]
+pub enum Tally {
+    Bins(Vec<u64>),
+    Orders(sweep::Tally),
+}
+
+/// Hears of each step: the first item still to do, and a way to copy the tally.
+pub type AfterStep<'a> = dyn FnMut(&mut dyn Keeper, u64, &dyn Fn() -> Tally) -> ControlFlow<()> + 'a;
+
+impl Tally {
+    pub fn merge(&mut self, other: &Self) {
+        match (self, other) {
+            (Self::Bins(sums), Self::Bins(more)) => {
+                sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more)
+            }
+            (Self::Orders(sums), Self::Orders(more)) => sums.merge(more),
+            _ => unreachable!("parts of one task have one kind of tally"),
+        }
+    }
+}
+
+impl Task {
+    pub(super) fn items(&self) -> Result<u64, Error> {
+        match self {
+            Self::Enumerate(scenario) => Enumeration::states(scenario),
+            Self::Simulate(_, draws, _) => Ok(*draws),
+            Self::Sweep(sizes, shuffle) => Ok(Window::new(sizes.clone(), *shuffle)?.decks),
+        }
+    }
+
+    pub(super) fn scenario(&self) -> Option<&Scenario> {
+        match self {
+            Self::Enumerate(scenario) | Self::Simulate(scenario, ..) => Some(scenario),
+            Self::Sweep(..) => None,
+        }
+    }
+
+    pub(super) fn empty_tally(&self) -> Tally {
+        match self.scenario() {
+            Some(scenario) => Tally::Bins(vec![0; scenario.outcomes.range.len() as usize]),
+            None => Tally::Orders(sweep::Tally::default()),
+        }
+    }
+
+    /// The command, without the scenario.
+    fn command(&self) -> String {
+        match self {
+            Self::Enumerate(_) => "enumerate".into(),
+            Self::Simulate(_, draws, seed) => format!("simulate --draws {draws} --seed {seed}"),
+            Self::Sweep(sizes, shuffle) => {
+                format!("faro sweep --from {} --to {} --shuffle {shuffle}", sizes.start(), sizes.end())
+            }
+        }
+    }
+
+    /// How this differs from `other`, if it does. A scenario may have moved to another path.
+    pub(super) fn difference(&self, other: &Self) -> Option<String> {
+        if self.command() != other.command() {
+            return Some(format!("it is from `{}`, not `{}`", self.command(), other.command()));
+        }
+        let (own, other) = (self.scenario()?, other.scenario()?);
+        let settled = |scenario: &Scenario| {
+            let params = Vec::from_iter(scenario.params.iter().map(|param| param.values.clone()));
+            (params, Vec::from_iter(scenario.chances.iter().map(|chance| chance.range)))
+        };
+        if own.source().text() != other.source().text() {
+            return Some(format!("the text of its scenario, {}, is different", own.source().name()));
+        }
+        (settled(own) != settled(other)).then(|| "it was run with other --set values".into())
+    }
+
+    pub(super) fn run(
+        &self,
+        range: Range<u64>,
+        tally: &mut Tally,
+        options: &Options,
+        keeps_rows: bool,
+        keeper: &mut dyn Keeper,
+        after_step: &mut AfterStep<'_>,
+    ) -> Result<Vec<Stint>, Error> {
+        let go_on = |flow: ControlFlow<()>| flow.continue_value().ok_or(Error::Stopped);
+        let mut after_bins =
+            |bins: &mut Vec<u64>, next: u64| go_on(after_step(keeper, next, &|| Tally::Bins(bins.clone())));
+        match (self, tally) {
+            (Self::Enumerate(scenario), Tally::Bins(bins)) => {
+                job::run(&Enumeration::new(scenario)?, range, bins, options, &mut after_bins)
+            }
+            (Self::Simulate(scenario, _, seed), Tally::Bins(bins)) => {
+                job::run(&Simulation::new(scenario, *seed), range, bins, options, &mut after_bins)
+            }
+            (Self::Sweep(sizes, shuffle), Tally::Orders(orders)) => {
+                let sweep = Sweep::new(Window::new(sizes.clone(), *shuffle)?);
+                let sweep = if keeps_rows { sweep.keeping_rows() } else { sweep };
+                sweep.run(range, orders, options, &mut |orders, next| {
+                    sweep.hand_over_rows(&mut |cards, order| keeper.row(cards, order))?;
+                    go_on(after_step(keeper, next, &|| Tally::Orders(orders.clone())))
+                })
+            }
+            _ => unreachable!("a task has its own kind of tally"),
+        }
+    }
+
+    pub(super) fn finding(&self, tally: &Tally) -> Result<Finding<'_>, Error> {
+        Ok(match (self, tally) {
+            (Self::Enumerate(scenario) | Self::Simulate(scenario, ..), Tally::Bins(bins)) => {
+                Finding::Counts(scenario, Distribution::from_bins(scenario, bins))
+            }
+            (Self::Sweep(sizes, shuffle), Tally::Orders(orders)) => {
+                Finding::Orders(Summary::new(Window::new(sizes.clone(), *shuffle)?, orders))
+            }
+            _ => unreachable!("a task has its own kind of tally"),
+        })
+    }
+}

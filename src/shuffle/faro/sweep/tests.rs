@@ -1,0 +1,70 @@
+use std::ops::Range;
+
+use super::gpu::{Orders, WGSL};
+use super::*;
+use crate::backend::Backend;
+use crate::backend::gpu::Shader;
+use crate::shuffle::faro::order;
+use crate::testing::assert_portable;
+
+fn cpu() -> Options {
+    Options::default().backend(Backend::Cpu)
+}
+
+fn add(sweep: &Sweep, range: Range<u64>, tally: &mut Tally) {
+    sweep.run(range, tally, &cpu(), &mut |_, _| Ok(())).unwrap();
+}
+
+#[test]
+fn any_split_gives_the_same_tally() {
+    for sizes in [2..=400_000, (1 << 32) - 3000..=(1 << 32) + 3000] {
+        let sweep = Sweep::new(Window::new(sizes, Shuffle::In).unwrap());
+        let decks = sweep.window.decks;
+        let [mut whole, mut resumed, mut merged] = <[Tally; 3]>::default();
+        add(&sweep, 0..decks, &mut whole);
+        for range in [decks / 3..decks - 1, 0..1, 7..7, decks - 1..decks, 1..decks / 3] {
+            add(&sweep, range.clone(), &mut resumed);
+            let mut part = Tally::default();
+            add(&sweep, range, &mut part);
+            merged.merge(&serde_json::from_str(&serde_json::to_string(&part).unwrap()).unwrap());
+        }
+        assert!(resumed == whole && merged == whole);
+        assert_eq!(whole.density.values().flatten().sum::<u64>(), decks);
+    }
+}
+
+#[test]
+fn the_sieve_agrees_with_factoring_each_size() {
+    let prime_powers =
+        [1093 * 1093, 3511 * 3511, 1093_u64.pow(3), 65_521 * 65_521, 65_537 * 65_537, 3_u64.pow(40)];
+    let centres = [302, 1 << 31, 1 << 32, 10_u64.pow(12), 65_521_u64.pow(4), u64::MAX - 301];
+    for centre in prime_powers.into_iter().chain(centres) {
+        for shuffle in [Shuffle::In, Shuffle::Out] {
+            let mut rows = 0;
+            let check = |cards, swept| {
+                assert_eq!(swept, order(cards, shuffle).unwrap(), "{cards} {shuffle}");
+                rows += 1;
+                ControlFlow::Continue(())
+            };
+            let decks =
+                sweep_rows(centre - 300..=centre + 300, shuffle, &cpu(), check).unwrap().summary.decks;
+            assert_eq!((rows, decks), (301 - centre % 2, rows));
+        }
+    }
+}
+
+#[test]
+fn a_batch_with_missing_work_is_refused_whole() {
+    let sweep = Sweep::new(Window::new(2..=6, Shuffle::In).unwrap());
+    let mut tally = Tally::default();
+    for output in [&[2, 1, 0, 0, 3, 1][..], &[2, 1, 4, 1], &[2, 1, 4, 1, 7, 1]] {
+        assert!(matches!(Orders(&sweep).accept(0..3, output, &mut tally), Err(Error::Gpu(_))));
+    }
+    Orders(&sweep).accept(0..3, &[2, 1, 4, 1, 3, 1], &mut tally).unwrap();
+    assert_eq!((tally.decks, tally.order_sum), (3, 9));
+}
+
+#[test]
+fn the_shader_is_portable() {
+    assert_portable(WGSL);
+}

@@ -1,0 +1,3 @@
+//! Shuffles as permutations. They need no scenario.
+
+pub mod faro;
