@@ -41,12 +41,16 @@ mod runs;
 #[cfg(test)]
 mod testing;
 
-pub use backend::{Adapter, Backend, Event, Options, Processor, Stint, adapters};
+pub use backend::{Adapter, Backend, Options, Processor, WorkShare, WorkShare as Stint, adapters};
 #[doc(hidden)]
 pub use base::text;
-pub use base::{Count, Diagnostic, Error, ErrorKind, Fraction, Hexagram};
+pub use base::{Count, Diagnostic, Error, ErrorKind, Event, Fraction, Hexagram};
 pub use language::{Outcome, ParamValue, Scenario, Setting, Source};
-pub use methods::*;
+pub use methods::functions::{enumerate, enumerate_wgsl, exact, search, simulate, verify};
+pub use methods::{
+    Applied, Card, Cast, Check, Distribution, Fairness, Found, Objective, Row, Run, SIGNIFICANCE, Verdict,
+    cast,
+};
 #[doc(hidden)]
 pub use runs::part;
 pub use shuffle::faro;

@@ -7,5 +7,5 @@ mod step;
 
 pub use gpu::{Adapter, adapters};
 pub(crate) use job::Job;
-pub use job::{Backend, Event, Options, Processor, Stint};
+pub use job::{Backend, Options, Processor, WorkShare};
 pub(crate) use step::{Engine, Pace};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use crate::base::Error;
+use crate::base::Result;
 
 /// Far below any GPU watchdog, and often enough for a progress bar.
 const STEP: Duration = Duration::from_millis(40);
@@ -12,7 +12,12 @@ const MOST_GROWTH: f64 = 8.0;
 pub trait Engine<Tally> {
     /// Adds some tens of milliseconds' worth from the start of `remaining` to `tally`, and says
     /// where it stopped. On an error `tally` is as it was.
-    fn step(&mut self, remaining: Range<u64>, tally: &mut Tally) -> Result<u64, Error>;
+    fn step(&mut self, remaining: Range<u64>, tally: &mut Tally) -> Result<u64>;
+
+    /// How many items run side by side. A sample that is to vouch for this engine must cover them all.
+    fn width(&self) -> u64 {
+        1
+    }
 }
 
 pub struct Pace {

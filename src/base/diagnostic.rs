@@ -106,11 +106,6 @@ impl Diagnostic {
         self
     }
 
-    pub(crate) fn with_kind(mut self, kind: ErrorKind) -> Self {
-        self.0.kind = kind;
-        self
-    }
-
     pub(crate) fn at(mut self, span: Span) -> Self {
         self.0.span = Some(span);
         self
@@ -156,7 +151,8 @@ impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Details { kind, message, help, text, .. } = &*self.0;
         let Some((span, (name, text))) = self.span().zip(text.as_ref()) else {
-            f.write_str(message)?;
+            let what = if *kind == ErrorKind::Gpu { "the GPU failed: " } else { "" };
+            write!(f, "{what}{message}")?;
             return help.iter().try_for_each(|help| write!(f, "\nhelp: {help}"));
         };
         let level = if *kind == ErrorKind::Slip { Level::WARNING } else { Level::ERROR };

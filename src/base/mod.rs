@@ -7,9 +7,12 @@ mod interval;
 pub(crate) mod limits;
 mod number;
 pub mod text;
+mod watch;
 
 pub use diagnostic::{Diagnostic, ErrorKind, Result, Span};
 pub use error::Error;
 pub use hexagram::Hexagram;
 pub(crate) use interval::Interval;
 pub use number::{Count, Fraction};
+pub use watch::Event;
+pub(crate) use watch::Watch;

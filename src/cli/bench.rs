@@ -4,12 +4,12 @@ use std::io::{self, Write};
 
 use clap::Args;
 use deckmath::faro::{self, Shuffle};
-use deckmath::{Backend, Error, Options, Processor, Scenario, Stint};
+use deckmath::{Backend, Error, Options, Processor, Scenario, WorkShare};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::devices::Hardware;
-use super::distribution::stint_json;
+use super::distribution::share_json;
 use super::failure::{Failure, Result};
 use super::flags::ThreadFlags;
 use super::output::{OutputFlags, Report, cells, csv_text};
@@ -41,7 +41,7 @@ struct Benchmark {
 
 struct Timing {
     job: String,
-    stint: Stint,
+    share: WorkShare,
     /// Throughput as a multiple of one CPU thread's.
     ratio: f64,
     /// Whether every run gave the result of one CPU thread.
@@ -80,8 +80,8 @@ impl Arguments {
         }
         output.report(&benchmark)?;
         match benchmark.timings.iter().find(|timing| !timing.agrees) {
-            Some(Timing { job, stint, .. }) => {
-                Err(Failure::Other(format!("`{job}` differs on {}", stint.processor)))
+            Some(Timing { job, share, .. }) => {
+                Err(Failure::Other(format!("`{job}` differs on {}", share.processor)))
             }
             None => Ok(()),
         }
@@ -92,7 +92,7 @@ impl Benchmark {
     fn time<T: PartialEq + Send>(
         &mut self,
         name: &str,
-        job: impl Fn(&Options) -> std::result::Result<(T, Vec<Stint>), Error> + Sync,
+        job: impl Fn(&Options) -> std::result::Result<(T, Vec<WorkShare>), Error> + Sync,
     ) -> Result {
         let mut processors = vec![Processor::Cpu(1), Processor::Cpu(self.hardware.threads)];
         processors.extend(self.hardware.adapters.iter().cloned().map(Processor::Gpu));
@@ -100,12 +100,12 @@ impl Benchmark {
         let mut baseline: Option<(T, f64)> = None;
         for processor in processors {
             let runs = (0..self.repeat).map(|_| run_on(&processor, name, &job));
-            let mut runs = runs.collect::<Result<Vec<(T, Stint)>>>()?;
-            runs.sort_by_key(|(_, stint)| std::cmp::Reverse(stint.work));
-            let stint = runs[runs.len() - 1].1.clone();
-            let (expected, rate) = baseline.get_or_insert_with(|| (runs.remove(0).0, stint.rate()));
+            let mut runs = runs.collect::<Result<Vec<(T, WorkShare)>>>()?;
+            runs.sort_by_key(|(_, share)| std::cmp::Reverse(share.work));
+            let share = runs[runs.len() - 1].1.clone();
+            let (expected, rate) = baseline.get_or_insert_with(|| (runs.remove(0).0, share.rate()));
             let agrees = runs.iter().all(|(result, _)| result == expected);
-            self.timings.push(Timing { job: name.into(), ratio: stint.rate() / *rate, stint, agrees });
+            self.timings.push(Timing { job: name.into(), ratio: share.rate() / *rate, share, agrees });
         }
         Ok(())
     }
@@ -114,8 +114,8 @@ impl Benchmark {
 fn run_on<T: Send>(
     processor: &Processor,
     name: &str,
-    job: &(impl Fn(&Options) -> std::result::Result<(T, Vec<Stint>), Error> + Sync),
-) -> Result<(T, Stint)> {
+    job: &(impl Fn(&Options) -> std::result::Result<(T, Vec<WorkShare>), Error> + Sync),
+) -> Result<(T, WorkShare)> {
     let (threads, options) = match processor {
         Processor::Cpu(threads) => (*threads, Options::default().backend(Backend::Cpu)),
         Processor::Gpu(adapter) => (
@@ -126,8 +126,8 @@ fn run_on<T: Send>(
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     let pool = pool.map_err(|error| Failure::Other(format!("cannot start the threads: {error}")))?;
     let (result, stints) = watched(options, &format!("in {name}"), |options| pool.install(|| job(options)))?;
-    match <[Stint; 1]>::try_from(stints) {
-        Ok([stint]) if stint.processor == *processor => Ok((result, stint)),
+    match <[WorkShare; 1]>::try_from(stints) {
+        Ok([share]) if share.processor == *processor => Ok((result, share)),
         _ => Err(Failure::Other(format!("{processor} did not finish `{name}`"))),
     }
 }
@@ -139,15 +139,15 @@ impl Report for Benchmark {
         writeln!(out)?;
         let header =
             cells!["job", "items", "processor", "set-up", "work", "items a second", "ratio", "counts"];
-        let rows = self.timings.iter().map(|Timing { job, stint, ratio, agrees }| {
+        let rows = self.timings.iter().map(|Timing { job, share, ratio, agrees }| {
             let (ratio, verdict) = (format!("{ratio:.2}"), if *agrees { "agree" } else { "DIFFER" });
             cells![
                 job,
-                grouped(stint.items),
-                stint.processor,
-                time(stint.setup),
-                time(stint.work),
-                magnitude(stint.rate()),
+                grouped(share.items),
+                share.processor,
+                time(share.setup),
+                time(share.work),
+                magnitude(share.rate()),
                 ratio,
                 verdict
             ]
@@ -160,7 +160,7 @@ impl Report for Benchmark {
     }
 
     fn json(&self) -> impl Serialize {
-        let timing = |Timing { job, stint, ratio, agrees }: &Timing| json!({"job": job, "processor": stint_json(stint), "ratio": ratio, "agrees": agrees});
+        let timing = |Timing { job, share, ratio, agrees }: &Timing| json!({"job": job, "processor": share_json(share), "ratio": ratio, "agrees": agrees});
         json!({
             "version": env!("CARGO_PKG_VERSION"),
             "hardware": self.hardware.json(),
@@ -171,15 +171,15 @@ impl Report for Benchmark {
 
     fn csv(&self) -> impl Iterator<Item = Vec<String>> {
         let header = cells!["job", "items", "processor", "setup_seconds", "seconds", "per_second", "agrees"];
-        let rows = self.timings.iter().map(|Timing { job, stint, agrees, .. }| {
-            let processor = csv_text(&stint.processor.to_string());
+        let rows = self.timings.iter().map(|Timing { job, share, agrees, .. }| {
+            let processor = csv_text(&share.processor.to_string());
             cells![
                 job,
-                stint.items,
+                share.items,
                 processor,
-                stint.setup.as_secs_f64(),
-                stint.work.as_secs_f64(),
-                stint.rate(),
+                share.setup.as_secs_f64(),
+                share.work.as_secs_f64(),
+                share.rate(),
                 agrees
             ]
         });

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::Args;
-use deckmath::{Distribution, Error, Options, Outcome, Scenario, Setting, Stint};
+use deckmath::{Distribution, Error, Options, Outcome, Scenario, Setting, WorkShare};
 use serde::Serialize;
 use serde_json::json;
 
@@ -87,7 +87,10 @@ impl Arguments {
 }
 
 /// By `exact`, or by `enumerate` where that gives up.
-fn count(scenario: &Scenario, options: &Options) -> Result<(Distribution, std::time::Duration, Vec<Stint>)> {
+fn count(
+    scenario: &Scenario,
+    options: &Options,
+) -> Result<(Distribution, std::time::Duration, Vec<WorkShare>)> {
     let started = Instant::now();
     let (distribution, stints) = match deckmath::exact(scenario) {
         Err(Error::Limit(_)) => {

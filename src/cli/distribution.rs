@@ -3,7 +3,9 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use deckmath::{Count, Distribution, Fairness, Fraction, Hexagram, Outcome, Processor, Row, Scenario, Stint};
+use deckmath::{
+    Count, Distribution, Fairness, Fraction, Hexagram, Outcome, Processor, Row, Scenario, WorkShare,
+};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -22,13 +24,13 @@ pub struct Counted<'a> {
 }
 
 pub enum Method<'a> {
-    Enumerate(&'a [Stint]),
+    Enumerate(&'a [WorkShare]),
     Exact(Duration),
-    Simulate { draws: u64, seed: u64, stints: &'a [Stint] },
+    Simulate { draws: u64, seed: u64, stints: &'a [WorkShare] },
 }
 
 impl Method<'_> {
-    fn stints(&self) -> &[Stint] {
+    fn stints(&self) -> &[WorkShare] {
         match self {
             Self::Enumerate(stints) | Self::Simulate { stints, .. } => stints,
             Self::Exact(_) => &[],
@@ -155,7 +157,7 @@ impl Report for Counted<'_> {
         if let Method::Exact(took) = self.method {
             facts.push(cells!["time", format!("{}, by combinatorics", time(took))]);
         }
-        facts.extend(stint_facts(self.method.stints(), if self.is_estimate() { "draws" } else { "states" }));
+        facts.extend(share_facts(self.method.stints(), if self.is_estimate() { "draws" } else { "states" }));
         write_table(out, "<<", facts)
     }
 
@@ -209,7 +211,7 @@ impl Report for Counted<'_> {
             let group = |(yang, count): (u32, Count)| json!({"yang": yang, "count": count.to_string(), "probability": self.probability(&count)});
             summary["yang_lines"] = self.by_yang_lines().map(group).collect();
         }
-        summary["processors"] = stints.iter().map(stint_json).collect();
+        summary["processors"] = stints.iter().map(share_json).collect();
         Document { about, outcomes: Vec::from_iter(self.distribution.rows().iter().map(row)), summary }
     }
 
@@ -295,8 +297,8 @@ pub fn fairness_json(fairness: &Fairness) -> Value {
 }
 
 /// `cpu` or `gpu`, whichever finished; or `stored`, for a result that came whole from files.
-pub fn backend_name(stints: &[Stint]) -> &'static str {
-    match stints.last().map(|stint| &stint.processor) {
+pub fn backend_name(stints: &[WorkShare]) -> &'static str {
+    match stints.last().map(|share| &share.processor) {
         Some(Processor::Gpu(_)) => "gpu",
         Some(Processor::Cpu(_)) => "cpu",
         None => "stored",
@@ -304,26 +306,26 @@ pub fn backend_name(stints: &[Stint]) -> &'static str {
 }
 
 /// Back end, time and speed: the last lines of a table.
-pub fn stint_facts(stints: &[Stint], items: &str) -> Vec<Vec<String>> {
-    let facts = |stint: &Stint| {
+pub fn share_facts(stints: &[WorkShare], items: &str) -> Vec<Vec<String>> {
+    let facts = |share: &WorkShare| {
         let part =
-            if stints.len() > 1 { format!(", for {} {items}", grouped(stint.items)) } else { String::new() };
+            if stints.len() > 1 { format!(", for {} {items}", grouped(share.items)) } else { String::new() };
         [
-            cells!["back end", format!("{}{part}", stint.processor)],
-            cells!["time", format!("{}, after {} of set-up", time(stint.work), time(stint.setup))],
-            cells!["speed", format!("{} {items} a second", magnitude(stint.rate()))],
+            cells!["back end", format!("{}{part}", share.processor)],
+            cells!["time", format!("{}, after {} of set-up", time(share.work), time(share.setup))],
+            cells!["speed", format!("{} {items} a second", magnitude(share.rate()))],
         ]
     };
     stints.iter().flat_map(facts).collect()
 }
 
-pub fn stint_json(stint: &Stint) -> Value {
+pub fn share_json(share: &WorkShare) -> Value {
     json!({
-        "name": stint.processor.to_string(),
-        "software": matches!(&stint.processor, Processor::Gpu(adapter) if adapter.is_software()),
-        "items": stint.items.to_string(),
-        "setup_seconds": stint.setup.as_secs_f64(),
-        "seconds": stint.work.as_secs_f64(),
-        "per_second": stint.rate(),
+        "name": share.processor.to_string(),
+        "software": matches!(&share.processor, Processor::Gpu(adapter) if adapter.is_software()),
+        "items": share.items.to_string(),
+        "setup_seconds": share.setup.as_secs_f64(),
+        "seconds": share.work.as_secs_f64(),
+        "per_second": share.rate(),
     })
 }

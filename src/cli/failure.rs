@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use deckmath::Error;
+use deckmath::{Error, ErrorKind};
 
 use super::table::printable;
 
@@ -36,6 +36,18 @@ impl Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         Self::Library(error)
+    }
+}
+
+impl From<deckmath::Diagnostic> for Failure {
+    fn from(error: deckmath::Diagnostic) -> Self {
+        Self::Library(
+            match error.kind() {
+                ErrorKind::NeedsForce => error.with_help("to run it anyway, add `--force`"),
+                _ => error,
+            }
+            .into(),
+        )
     }
 }
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use deckmath::part::{Keeper, Part, Shard, Task};
-use deckmath::{Error, Options};
+use deckmath::{Diagnostic, Error, ErrorKind, Options};
 
 use super::failure::{Failure, Result, tell};
 use super::file::Destination;
@@ -71,12 +71,12 @@ impl LongRunFlags {
         let finished = watched(options, "items", |options| part.finish(options, &mut saver));
         saver.failure.take().map_or(Ok(()), Err)?;
         saver.store(&mut part)?;
-        let stints = finished.map_err(|error| match error {
-            Error::Stopped => Failure::Other(format!(
+        let stints = finished.map_err(|error| match error.kind() {
+            ErrorKind::Stopped => Failure::Other(format!(
                 "stopped at {:.1}%; run the same command to go on",
                 100.0 * part.done()
             )),
-            error => error.into(),
+            _ => error.into(),
         })?;
         if self.shard.is_none() {
             return present(&part, &stints, output, plot, |out| {
@@ -114,7 +114,7 @@ impl LongRunFlags {
     }
 }
 
-pub fn read_part(path: &Path) -> std::result::Result<Part, Error> {
+pub fn read_part(path: &Path) -> std::result::Result<Part, Diagnostic> {
     let file =
         File::open(path).map_err(|error| Error::Input(format!("cannot read {}: {error}", path.display())))?;
     Part::read(&path.to_string_lossy(), file)

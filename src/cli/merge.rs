@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use deckmath::part::{Finding, Part, Task};
-use deckmath::{Error, Stint};
+use deckmath::{Diagnostic, WorkShare};
 
 use super::claims::{Role, claim};
 use super::distribution::{Counted, Method};
@@ -34,7 +34,7 @@ impl Arguments {
         self.files.iter().try_for_each(|file| claim(file, Role::Input))?;
         let (output, plot) = (self.output.open()?, self.plot.open()?);
         let whole = Part::merge(
-            self.files.iter().map(|path| Ok::<_, Error>((path.display().to_string(), read_part(path)?))),
+            self.files.iter().map(|path| Ok::<_, Diagnostic>((path.display().to_string(), read_part(path)?))),
         )?;
         present(&whole, &[], &output, plot, |out| self.rows(&whole, out))
     }
@@ -53,7 +53,7 @@ impl Arguments {
 /// Reports a finished job just as a run in one piece would. `rows` writes a sweep's CSV.
 pub fn present(
     whole: &Part,
-    stints: &[Stint],
+    stints: &[WorkShare],
     output: &Output,
     plot: Option<Plot>,
     rows: impl FnOnce(&mut dyn Write) -> Result,

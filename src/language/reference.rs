@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use super::Scenario;
 use super::rules::{Aggregate, Expr, ExprKind, Guard, Member, Operator, Rule};
+use crate::base::{Result, Watch};
 
 /// One way that a scenario can be dealt.
 #[derive(Clone, Debug, Default)]
@@ -48,18 +49,24 @@ pub fn play(scenario: &Scenario, state: &State, mut applied: impl FnMut(&Guard, 
 }
 
 /// How many states give each outcome, found by dealing every one of them.
-pub fn count(scenario: &Scenario) -> BTreeMap<i64, u64> {
+pub fn count(scenario: &Scenario, watch: &Watch) -> Result<BTreeMap<i64, u64>> {
     let mut counts = BTreeMap::new();
     deal(scenario, &mut State::default(), &mut Vec::new(), &mut |state| {
         if let Some(outcome) = play(scenario, state, |_, _| {}) {
             *counts.entry(outcome).or_default() += 1;
         }
-    });
-    counts
+        watch.check()
+    })?;
+    Ok(counts)
 }
 
 /// Completes `state` in every possible way. `taken` says where in the deck its cards came from.
-fn deal(scenario: &Scenario, state: &mut State, taken: &mut Vec<usize>, visit: &mut impl FnMut(&State)) {
+fn deal(
+    scenario: &Scenario,
+    state: &mut State,
+    taken: &mut Vec<usize>,
+    visit: &mut impl FnMut(&State) -> Result,
+) -> Result {
     let positions = scenario.positions();
     if taken.len() < positions {
         let mut deal_start = 0;
@@ -73,7 +80,7 @@ fn deal(scenario: &Scenario, state: &mut State, taken: &mut Vec<usize>, visit: &
             if !taken[deal_start..].contains(&place) {
                 taken.push(place);
                 state.cards.push(card);
-                deal(scenario, state, taken, visit);
+                deal(scenario, state, taken, visit)?;
                 state.cards.pop();
                 taken.pop();
             }
@@ -81,18 +88,19 @@ fn deal(scenario: &Scenario, state: &mut State, taken: &mut Vec<usize>, visit: &
     } else if scenario.spins && state.upright.len() < positions {
         for upright in [false, true] {
             state.upright.push(upright);
-            deal(scenario, state, taken, visit);
+            deal(scenario, state, taken, visit)?;
             state.upright.pop();
         }
     } else if let Some(chance) = scenario.chances.get(state.chances.len()) {
         for value in chance.range.lo..=chance.range.hi {
             state.chances.push(value);
-            deal(scenario, state, taken, visit);
+            deal(scenario, state, taken, visit)?;
             state.chances.pop();
         }
     } else {
-        visit(state);
+        visit(state)?;
     }
+    Ok(())
 }
 
 /// A state part-way through the rules.

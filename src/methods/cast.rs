@@ -1,6 +1,6 @@
 //! One deal, and what the rules do to it.
 
-use crate::base::{Error, text};
+use crate::base::{Error, Result, text};
 use crate::language::reference::{self, State};
 use crate::language::rules::{Guard, Type};
 use crate::language::{Outcome, Scenario};

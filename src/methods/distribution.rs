@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::backend::Stint;
+use crate::backend::WorkShare;
 use crate::base::{Count, Fraction};
 use crate::language::{Outcome, Scenario};
 
@@ -93,5 +93,5 @@ pub struct Run {
     /// The result.
     pub distribution: Distribution,
     /// The processors that took part. The one that finished comes last.
-    pub stints: Vec<Stint>,
+    pub stints: Vec<WorkShare>,
 }

@@ -6,6 +6,10 @@ mod random;
 pub use fuzz::{fuzz, mutated};
 pub use random::random_scenario;
 
+use crate::base::{ErrorKind, Result, Watch};
+use crate::language::Scenario;
+use crate::methods::Distribution;
+
 /// Opens the best adapter, or ends the test with a word of why.
 macro_rules! gpu_or_skip {
     () => {{
@@ -15,10 +19,16 @@ macro_rules! gpu_or_skip {
 }
 pub(crate) use gpu_or_skip;
 
+pub fn open_gpu() -> Result<crate::backend::gpu::Device> {
+    crate::backend::gpu::open(&Default::default(), true, &Watch::default())
+}
+
 pub fn gpu() -> Option<crate::backend::gpu::Device> {
     use std::io::Write;
-    match crate::backend::gpu::Device::open(None, true) {
-        Err(crate::base::Error::NoAdapter) if std::env::var_os("DECKMATH_REQUIRE_GPU").is_none() => {
+    match open_gpu() {
+        Err(error)
+            if error.kind() == ErrorKind::NoAdapter && std::env::var_os("DECKMATH_REQUIRE_GPU").is_none() =>
+        {
             // The test harness would swallow `eprintln!`.
             _ = writeln!(std::io::stderr(), "skipped: this test needs a GPU adapter");
             None
@@ -39,4 +49,8 @@ pub fn assert_portable(wgsl: &str) {
     hlsl::Writer::new(&mut String::new(), &Default::default(), &Default::default())
         .write(&module, &info, None)
         .unwrap();
+}
+
+pub fn reference_counts(scenario: &Scenario) -> Distribution {
+    Distribution::new(scenario, crate::language::reference::count(scenario, &Watch::default()).unwrap())
 }

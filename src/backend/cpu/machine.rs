@@ -5,7 +5,7 @@ use super::histogram::Histogram;
 use super::plane::Plane;
 use super::simd::vectorised;
 use super::synthesis::synthesise;
-use crate::base::Error;
+use crate::base::{Result, Watch};
 use crate::program::Program;
 
 /// A program compiled for the CPU. Threads share it, and each has its own [`Registers`].
@@ -24,10 +24,10 @@ pub struct Machine {
 
 struct Instruction {
     register: usize,
-    source: Source,
+    operation: Operation,
 }
 
-enum Source {
+enum Operation {
     /// A shared gate, copied to every lane.
     Shared(usize),
     Gate(Gate),
@@ -41,8 +41,8 @@ pub struct Registers {
 
 impl Machine {
     /// `varies` says which inputs differ between lanes.
-    pub fn new(program: &Program, varies: &dyn Fn(&Input) -> bool) -> Result<Self, Error> {
-        let (circuit, outputs) = synthesise(program, varies)?;
+    pub fn new(program: &Program, varies: &dyn Fn(&Input) -> bool, watch: &Watch) -> Result<Self> {
+        let (circuit, outputs) = synthesise(program, varies, watch)?;
         Ok(Scheduler::new(&circuit, &outputs, program.bins).run(&outputs))
     }
 
@@ -97,21 +97,23 @@ fn mux([condition, then, otherwise]: [u64; 3]) -> u64 {
 
 #[inline(always)]
 fn execute(instructions: &[Instruction], Registers { shared, planes, .. }: &mut Registers, inputs: &[Plane]) {
-    for &Instruction { register, ref source } in instructions {
+    for &Instruction { register, ref operation } in instructions {
         let (below, rest) = planes.split_at_mut(register);
         let (result, above) = rest.split_first_mut().expect("the register exists");
         let read = |wire: Wire| match wire.gate().checked_sub(register + 1) {
             Some(index) => (&above[index], wire.flip()),
             None => (&below[wire.gate()], wire.flip()),
         };
-        match *source {
-            Source::Shared(gate) => result.0.fill(shared[gate]),
-            Source::Gate(Gate::False) => *result = Plane::EMPTY,
-            Source::Gate(Gate::Input(input)) => *result = inputs[input as usize],
-            Source::Gate(Gate::And([a, b])) => apply(result, [read(a), read(b)], |[a, b]| a & b),
-            Source::Gate(Gate::Xor([a, b])) => apply(result, [read(a), read(b)], |[a, b]| a ^ b),
-            Source::Gate(Gate::Majority([a, b, c])) => apply(result, [read(a), read(b), read(c)], majority),
-            Source::Gate(Gate::Mux([a, b, c])) => apply(result, [read(a), read(b), read(c)], mux),
+        match *operation {
+            Operation::Shared(gate) => result.0.fill(shared[gate]),
+            Operation::Gate(Gate::False) => *result = Plane::EMPTY,
+            Operation::Gate(Gate::Input(input)) => *result = inputs[input as usize],
+            Operation::Gate(Gate::And([a, b])) => apply(result, [read(a), read(b)], |[a, b]| a & b),
+            Operation::Gate(Gate::Xor([a, b])) => apply(result, [read(a), read(b)], |[a, b]| a ^ b),
+            Operation::Gate(Gate::Majority([a, b, c])) => {
+                apply(result, [read(a), read(b), read(c)], majority)
+            }
+            Operation::Gate(Gate::Mux([a, b, c])) => apply(result, [read(a), read(b), read(c)], mux),
         }
     }
 }
@@ -192,7 +194,7 @@ impl<'a> Scheduler<'a> {
 
     fn compute(&mut self, index: usize, gate: Gate) {
         let over_registers = gate.with_operands(|wire| self.load(wire));
-        self.emit(index, Source::Gate(over_registers));
+        self.emit(index, Operation::Gate(over_registers));
         for operand in gate.operands() {
             self.reads[operand.gate()] -= 1;
             if self.reads[operand.gate()] == 0 {
@@ -205,21 +207,21 @@ impl<'a> Scheduler<'a> {
     fn load(&mut self, wire: Wire) -> Wire {
         let index = wire.gate();
         let register = self.register[index].unwrap_or_else(|| {
-            let source = match self.circuit.gates[index] {
+            let operation = match self.circuit.gates[index] {
                 Gate::Input(input) if self.circuit.varies[index] => {
-                    Source::Gate(renumber(self.circuit, input, &mut self.machine.lane_inputs))
+                    Operation::Gate(renumber(self.circuit, input, &mut self.machine.lane_inputs))
                 }
-                _ => Source::Shared(self.shared_slot[index]),
+                _ => Operation::Shared(self.shared_slot[index]),
             };
-            self.emit(index, source)
+            self.emit(index, operation)
         });
         Wire::new(register, wire.is_negated())
     }
 
-    fn emit(&mut self, index: usize, source: Source) -> usize {
+    fn emit(&mut self, index: usize, operation: Operation) -> usize {
         let register = self.free.pop().unwrap_or(self.machine.registers);
         self.machine.registers = self.machine.registers.max(register + 1);
-        self.machine.instructions.push(Instruction { register, source });
+        self.machine.instructions.push(Instruction { register, operation });
         *self.register[index].insert(register)
     }
 }

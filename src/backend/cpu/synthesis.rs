@@ -4,24 +4,28 @@ use std::sync::Arc;
 
 use super::gates::{Circuit, Input, Wire};
 use super::words::{Word, width};
-use crate::base::{Error, Interval, limits};
+use crate::base::{ErrorKind, Interval, Result, Watch, limits};
 use crate::program::{Binary, Fold, Id, Node, Program};
 
 /// The circuit of `program`, and its outputs: whether the state is kept, then its bin, lowest bit
 /// first. `varies` says which inputs differ between lanes.
-pub fn synthesise(program: &Program, varies: &dyn Fn(&Input) -> bool) -> Result<(Circuit, Vec<Wire>), Error> {
+pub fn synthesise(
+    program: &Program,
+    varies: &dyn Fn(&Input) -> bool,
+    watch: &Watch,
+) -> Result<(Circuit, Vec<Wire>)> {
     let program = &program.with_pairwise_comparisons();
     let last_digits = program.stages(&|digit| digit);
     let mut synthesis =
         Synthesis { program, varies, last_digits, circuit: Circuit::new(), words: Vec::new(), marks: 0 };
     for (node, &range) in program.nodes.iter().zip(&program.ranges) {
+        watch.check()?;
         let word = synthesis.word(node, range);
         synthesis.words.push(word);
         if synthesis.circuit.gates.len() + synthesis.marks / 64 > limits::CPU_GATES {
-            return Err(Error::Limit(format!(
-                "the rules need more than the limit of {} logic gates; wide products, quotients and tables cost most",
-                limits::CPU_GATES
-            )));
+            return Err(ErrorKind::Limit
+                .says(format!("the rules need more than the limit of {} logic gates", limits::CPU_GATES))
+                .with_help("wide products, quotients and tables cost most"));
         }
     }
     let Synthesis { circuit, words, .. } = synthesis;

@@ -13,14 +13,14 @@ use crate::backend::Pace;
 const CHUNKS_PER_THREAD: u64 = 64;
 
 /// A worker for each thread. Workers outlive steps, so nothing is allocated as the job runs.
-pub struct Threads<Worker> {
+pub struct Threads<W> {
     /// Padded, and each made by the thread that first needs it, so that none share a cache line.
-    workers: Vec<CachePadded<Option<Worker>>>,
+    workers: Vec<CachePadded<Option<W>>>,
     pace: Pace,
     grain: u64,
 }
 
-impl<Worker: Send> Threads<Worker> {
+impl<W: Send> Threads<W> {
     /// `first_step` should take about a millisecond. Chunks start at multiples of `grain`.
     pub fn new(first_step: u64, grain: u64) -> Self {
         let workers =
@@ -28,7 +28,7 @@ impl<Worker: Send> Threads<Worker> {
         Self { workers, pace: Pace::new(first_step, u64::MAX), grain }
     }
 
-    pub fn workers(&mut self) -> impl Iterator<Item = &mut Worker> {
+    pub fn workers(&mut self) -> impl Iterator<Item = &mut W> {
         self.workers.iter_mut().filter_map(|worker| worker.as_mut())
     }
 
@@ -36,8 +36,8 @@ impl<Worker: Send> Threads<Worker> {
     pub fn step(
         &mut self,
         remaining: Range<u64>,
-        new_worker: impl Fn() -> Worker + Sync,
-        work: impl Fn(&mut Worker, Range<u64>) + Sync,
+        new_worker: impl Fn() -> W + Sync,
+        work: impl Fn(&mut W, Range<u64>) + Sync,
     ) -> u64 {
         let started = Instant::now();
         let Range { start, end } = self.pace.next(&remaining);

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::time::Instant;
 
-use super::kernel::{Kernel, Ticket};
+use super::driver::{Kernel, Ticket};
 use crate::backend::{Engine, Pace};
-use crate::base::Error;
+use crate::base::Result;
 
 /// What one dispatch needs.
 pub struct Batch {
@@ -18,11 +18,14 @@ pub struct Batch {
 pub trait Shader {
     type Tally;
 
+    /// How many items one workgroup takes.
+    fn workgroup_items(&self) -> u64;
+
     fn batch(&self, items: Range<u64>) -> Batch;
 
     /// Checks a batch's output, and adds it to `tally` only if it passes. A watchdog can cut a
     /// batch short and report success, so the check must notice missing work.
-    fn accept(&self, items: Range<u64>, output: &[u32], tally: &mut Self::Tally) -> Result<(), Error>;
+    fn accept(&self, items: Range<u64>, output: &[u32], tally: &mut Self::Tally) -> Result;
 }
 
 pub struct Batches<S> {
@@ -37,7 +40,7 @@ impl<S: Shader> Batches<S> {
         Self { shader, kernel, pace, queued: None }
     }
 
-    fn submit(&self, remaining: Range<u64>) -> Result<(Range<u64>, Ticket), Error> {
+    fn submit(&self, remaining: Range<u64>) -> Result<(Range<u64>, Ticket)> {
         let items = self.pace.next(&remaining);
         let Batch { arguments, workgroups, output_words } = self.shader.batch(items.clone());
         Ok((items, self.kernel.submit(&arguments, workgroups, output_words)?))
@@ -45,7 +48,7 @@ impl<S: Shader> Batches<S> {
 }
 
 impl<S: Shader> Engine<S::Tally> for Batches<S> {
-    fn step(&mut self, remaining: Range<u64>, tally: &mut S::Tally) -> Result<u64, Error> {
+    fn step(&mut self, remaining: Range<u64>, tally: &mut S::Tally) -> Result<u64> {
         let started = Instant::now();
         let is_next =
             |(items, _): &(Range<u64>, Ticket)| items.start == remaining.start && items.end <= remaining.end;
@@ -59,5 +62,9 @@ impl<S: Shader> Engine<S::Tally> for Batches<S> {
         self.shader.accept(items.clone(), &self.kernel.collect(ticket)?, tally)?;
         self.pace.record(items.end - items.start, started.elapsed());
         Ok(items.end)
+    }
+
+    fn width(&self) -> u64 {
+        self.shader.workgroup_items()
     }
 }

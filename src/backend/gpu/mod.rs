@@ -2,11 +2,13 @@
 
 mod adapter;
 mod batches;
-mod device;
-mod kernel;
+mod choice;
+#[cfg_attr(feature = "gpu", path = "native/mod.rs")]
+#[cfg_attr(not(feature = "gpu"), path = "absent.rs")]
+mod driver;
 pub mod wgsl;
 
-pub use adapter::{Adapter, adapters, matching};
+pub use adapter::Adapter;
 pub use batches::{Batch, Batches, Shader};
-pub use device::Device;
-pub use kernel::Kernel;
+pub use choice::{AdapterChoice, adapters, open};
+pub use driver::{Device, Kernel};

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::base::{Error, Interval, limits};
+use crate::base::{ErrorKind, Interval, Result, limits};
 use crate::program::{Binary, Fold, Id, Node, Program, TableId};
 
 pub const THREADS: u64 = 256;
@@ -30,14 +30,14 @@ pub struct Code {
 }
 
 impl Code {
-    pub fn new(program: &Program) -> Result<Self, Error> {
+    pub fn new(program: &Program) -> Result<Self> {
         let program = program.with_pairwise_comparisons().in_stages(&|digit| digit);
         let operands: usize = program.nodes.iter().map(|node| node.operands().len()).sum();
         // Each digit takes about this many to decode or draw.
         let operations = operands + 50 * program.space.radixes.len();
         if operations > limits::GPU_OPERATIONS {
             let limit = limits::GPU_OPERATIONS;
-            return Err(Error::Limit(format!(
+            return Err(ErrorKind::Limit.says(format!(
                 "a shader has at most {limit} operations, and these rules need {operations}"
             )));
         }
@@ -238,10 +238,10 @@ fn folded(op: Fold, logical: bool, terms: &[String], nested: bool) -> String {
 }
 
 /// Adds a batch's histogram to `counts`, if its bins and its rejects make up all its `states`.
-pub fn accept_histogram(states: Range<u64>, output: &[u32], counts: &mut [u64]) -> Result<(), Error> {
+pub fn accept_histogram(states: Range<u64>, output: &[u32], counts: &mut [u64]) -> Result {
     let (issued, counted) = (states.end - states.start, output.iter().copied().map(u64::from).sum::<u64>());
     if counted != issued {
-        return Err(Error::Gpu(format!("it counted {counted} of a batch of {issued} states")));
+        return Err(ErrorKind::Gpu.says(format!("it counted {counted} of a batch of {issued} states")));
     }
     for (count, &more) in counts.iter_mut().zip(output) {
         *count += u64::from(more);

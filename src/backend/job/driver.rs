@@ -3,17 +3,19 @@
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use super::{Backend, Engine, Event, Job, Options, Processor, Stint};
+use super::{Backend, Engine, Job, Options, Processor, WorkShare};
 use crate::backend::gpu;
-use crate::base::Error;
+use crate::base::{ErrorKind, Result};
 
 /// How long a processor works before its speed is believed. The work counts towards the job.
 const TRIAL: Duration = Duration::from_millis(200);
 /// Opening an adapter and compiling a shader take a good part of this.
 const WORTH_A_GPU: Duration = Duration::from_secs(1);
 const DAY: f64 = 86_400.0;
-/// Items that a GPU must get right, by the CPU's account, before it is trusted.
+/// A GPU must get a sample right, by the CPU's account, before it is trusted: this many items and
+/// more, so that whole workgroups lie inside it and both its ends are ragged.
 const SAMPLE: u64 = 20_011;
+const WORKGROUPS_IN_SAMPLE: u64 = 3;
 
 /// Adds all of `range` to `tally`, and says which processors did how much. The one that finished
 /// comes last. `after_step` sees the tally after each step, with the first index still to do; an
@@ -24,13 +26,13 @@ pub fn run<J: Job>(
     tally: &mut J::Tally,
     options: &Options,
     after_step: &mut AfterStep<'_, J::Tally>,
-) -> Result<Vec<Stint>, Error> {
-    let software_too = options.backend == Backend::Gpu;
-    let open = || gpu::Device::open(options.adapter.as_deref(), software_too);
+) -> Result<Vec<WorkShare>> {
+    let (options, software_too) = (&options.start(), options.backend == Backend::Gpu);
+    let open = || gpu::open(&options.adapter, software_too, &options.watch);
     Driver { job, total: range.end - range.start, remaining: range, tally, options, after_step }.run(open)
 }
 
-pub type AfterStep<'a, Tally> = dyn FnMut(&mut Tally, u64) -> Result<(), Error> + 'a;
+pub type AfterStep<'a, Tally> = dyn FnMut(&mut Tally, u64) -> Result + 'a;
 
 struct Driver<'a, J: Job> {
     job: &'a J,
@@ -41,40 +43,41 @@ struct Driver<'a, J: Job> {
     after_step: &'a mut AfterStep<'a, J::Tally>,
 }
 
-struct Worker<'a, Tally> {
+struct Participant<'a, Tally> {
     engine: Box<dyn Engine<Tally> + 'a>,
-    stint: Stint,
+    share: WorkShare,
 }
 
-impl<'a, Tally> Worker<'a, Tally> {
+impl<'a, Tally> Participant<'a, Tally> {
     fn new(engine: Box<dyn Engine<Tally> + 'a>, processor: Processor, started: Instant) -> Self {
-        Self { engine, stint: Stint { processor, items: 0, setup: started.elapsed(), work: Duration::ZERO } }
+        Self {
+            engine,
+            share: WorkShare { processor, items: 0, setup: started.elapsed(), work: Duration::ZERO },
+        }
     }
 }
 
 impl<'a, J: Job> Driver<'a, J> {
-    fn run(mut self, open: impl Fn() -> Result<gpu::Device, Error>) -> Result<Vec<Stint>, Error> {
+    fn run(mut self, open: impl Fn() -> Result<gpu::Device>) -> Result<Vec<WorkShare>> {
         let started = Instant::now();
-        let mut cpu = Worker::new(self.job.cpu()?, Processor::Cpu(rayon::current_num_threads()), started);
+        let mut cpu = Participant::new(
+            self.job.cpu(&self.options.watch)?,
+            Processor::Cpu(rayon::current_num_threads()),
+            started,
+        );
         let mut gpu = match self.options.backend {
             Backend::Cpu => None,
             Backend::Gpu => Some(self.start_gpu(open, &mut cpu)?),
             Backend::Auto => {
                 self.work(&mut cpu, TRIAL)?;
                 let worthwhile = self.seconds_left(&cpu) > WORTH_A_GPU.as_secs_f64();
-                match worthwhile.then(|| self.start_gpu(open, &mut cpu)).transpose() {
-                    Err(Error::NoAdapter) => self.note("no hardware GPU was found; using the CPU".into()),
-                    Err(error @ (Error::Gpu(_) | Error::Limit(_))) => {
-                        self.note(format!("{error}; using the CPU"))
-                    }
-                    gpu => gpu?,
-                }
+                if worthwhile { self.try_gpu(open, &mut cpu)? } else { None }
             }
         };
         if let Some(gpu) = &mut gpu {
-            match self.finish_unless_slower(gpu, cpu.stint.rate()) {
-                Err(error @ Error::Gpu(_)) => {
-                    _ = self.note(format!("{error}; the CPU carries on from the last good batch"))
+            match self.finish_unless_slower(gpu, cpu.share.rate()) {
+                Err(error) if error.kind() == ErrorKind::Gpu => {
+                    self.options.watch.note(format!("{error}; the CPU carries on from the last good batch"))
                 }
                 finished => finished?,
             }
@@ -82,94 +85,98 @@ impl<'a, J: Job> Driver<'a, J> {
         let cpu_finishes = !self.remaining.is_empty();
         self.finish_unless_slower(&mut cpu, 0.0)?;
 
-        let mut stints: Vec<Stint> = [cpu].into_iter().chain(gpu).map(|worker| worker.stint).collect();
-        stints.retain(|stint| stint.items > 0);
+        let mut shares: Vec<WorkShare> = [cpu].into_iter().chain(gpu).map(|worker| worker.share).collect();
+        shares.retain(|share| share.items > 0);
         if cpu_finishes {
-            stints.reverse();
+            shares.reverse();
         }
-        Ok(stints)
+        Ok(shares)
     }
 
-    fn note(&self, note: String) -> Option<Worker<'a, J::Tally>> {
-        self.options.tell(Event::Note(note));
-        None
+    /// A GPU is optional here, so whatever is wrong with it is only worth a note.
+    fn try_gpu(
+        &self,
+        open: impl Fn() -> Result<gpu::Device>,
+        cpu: &mut Participant<'a, J::Tally>,
+    ) -> Result<Option<Participant<'a, J::Tally>>> {
+        let error = match self.start_gpu(open, cpu) {
+            Ok(gpu) => return Ok(Some(gpu)),
+            Err(error) => error,
+        };
+        match error.kind() {
+            ErrorKind::NoAdapter => self.options.watch.note("no hardware GPU was found; using the CPU"),
+            ErrorKind::Gpu | ErrorKind::Limit => self.options.watch.note(format!("{error}; using the CPU")),
+            _ => return Err(error),
+        }
+        Ok(None)
     }
 
     fn start_gpu(
         &self,
-        open: impl Fn() -> Result<gpu::Device, Error>,
-        cpu: &mut Worker<'a, J::Tally>,
-    ) -> Result<Worker<'a, J::Tally>, Error> {
+        open: impl Fn() -> Result<gpu::Device>,
+        cpu: &mut Participant<'a, J::Tally>,
+    ) -> Result<Participant<'a, J::Tally>> {
         let started = Instant::now();
         let device = open()?;
         let processor = Processor::Gpu(device.adapter().clone());
-        let mut engine = self.job.gpu(device)?;
+        let mut engine = self.job.gpu(device, &self.options.watch)?;
 
         // The start of a range is full of zero digits, so take the sample from well inside it.
         let Range { start, end } = self.remaining;
-        let first = start + (end - start).saturating_sub(SAMPLE) / 13 * 8;
-        let sample = first..end.min(first.saturating_add(SAMPLE));
+        let items = SAMPLE + WORKGROUPS_IN_SAMPLE * engine.width();
+        let first = start + (end - start).saturating_sub(items) / 13 * 8;
+        let sample = first..end.min(first.saturating_add(items));
         if self.tally_of(&mut *engine, sample.clone())? != self.tally_of(&mut *cpu.engine, sample)? {
-            return Err(Error::Gpu(format!("{processor} disagrees with the CPU on a first batch")));
+            return Err(ErrorKind::Gpu.says(format!("{processor} disagrees with the CPU on a first batch")));
         }
-        Ok(Worker::new(engine, processor, started))
+        Ok(Participant::new(engine, processor, started))
     }
 
-    fn tally_of(&self, engine: &mut dyn Engine<J::Tally>, mut range: Range<u64>) -> Result<J::Tally, Error> {
+    fn tally_of(&self, engine: &mut dyn Engine<J::Tally>, mut range: Range<u64>) -> Result<J::Tally> {
         let mut tally = self.job.empty_tally();
         while !range.is_empty() {
+            self.options.watch.check()?;
             range.start = engine.step(range.clone(), &mut tally)?;
         }
         Ok(tally)
     }
 
     /// Has `worker` finish the job, unless its trial shows it to be below `rate_to_beat`.
-    fn finish_unless_slower(
-        &mut self,
-        worker: &mut Worker<'a, J::Tally>,
-        rate_to_beat: f64,
-    ) -> Result<(), Error> {
+    fn finish_unless_slower(&mut self, worker: &mut Participant<'a, J::Tally>, rate_to_beat: f64) -> Result {
         self.work(worker, TRIAL)?;
-        if worker.stint.rate() < rate_to_beat {
+        if worker.share.rate() < rate_to_beat {
             return Ok(());
         }
-        let (seconds, processor) = (self.seconds_left(worker), &worker.stint.processor);
-        let refusal = |advice: String| {
-            Err(Error::Limit(format!("this would take about {} on {processor}. {advice}", roughly(seconds))))
-        };
-        if self.options.time_limit.is_some_and(|limit| seconds > limit.as_secs_f64()) {
-            return refusal("That is over the time limit".into());
+        let (seconds, processor) = (self.seconds_left(worker), &worker.share.processor);
+        let estimate = format!("this would take about {} on {processor}", roughly(seconds));
+        if seconds > self.options.watch.time_left().as_secs_f64() && !self.options.resumable {
+            return Err(ErrorKind::TimeLimit.says(format!("{estimate}, which is over the time limit")));
         }
         if seconds > DAY && !self.options.force {
-            return refusal(format!("{} To run it anyway, add `--force`", J::FASTER_ROUTE));
+            return Err(ErrorKind::NeedsForce.says(estimate).with_help(J::FASTER_ROUTE));
         }
         self.work(worker, Duration::MAX)
     }
 
     /// Takes steps until the job ends or `worker` has worked for `time` in all.
-    fn work(&mut self, worker: &mut Worker<'a, J::Tally>, time: Duration) -> Result<(), Error> {
-        while !self.remaining.is_empty() && worker.stint.work < time {
-            if self.options.is_stopped() {
-                return Err(Error::Stopped);
-            }
+    fn work(&mut self, worker: &mut Participant<'a, J::Tally>, time: Duration) -> Result {
+        while !self.remaining.is_empty() && worker.share.work < time {
+            self.options.watch.check()?;
             let started = Instant::now();
             let reached = worker.engine.step(self.remaining.clone(), self.tally)?;
-            worker.stint.work += started.elapsed();
-            worker.stint.items += reached - self.remaining.start;
+            worker.share.work += started.elapsed();
+            worker.share.items += reached - self.remaining.start;
             self.remaining.start = reached;
             (self.after_step)(self.tally, reached)?;
-            self.options.tell(Event::Progress {
-                done: self.total - (self.remaining.end - reached),
-                total: self.total,
-            });
+            self.options.watch.progress(self.total - (self.remaining.end - reached), self.total);
         }
         Ok(())
     }
 
-    fn seconds_left(&self, worker: &Worker<'a, J::Tally>) -> f64 {
+    fn seconds_left(&self, worker: &Participant<'a, J::Tally>) -> f64 {
         match self.remaining.end - self.remaining.start {
             0 => 0.0,
-            items => items as f64 / worker.stint.rate(),
+            items => items as f64 / worker.share.rate(),
         }
     }
 }

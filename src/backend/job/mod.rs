@@ -6,13 +6,15 @@
 
 mod driver;
 mod options;
+mod share;
 
 pub use driver::run;
-pub use options::{Backend, Event, Options, Processor, Stint};
+pub use options::{Backend, Options};
+pub use share::{Processor, WorkShare};
 
 use super::Engine;
 use crate::backend::gpu;
-use crate::base::Error;
+use crate::base::{Result, Watch};
 
 pub trait Job {
     type Tally: PartialEq;
@@ -20,6 +22,6 @@ pub trait Job {
     const FASTER_ROUTE: &str;
 
     fn empty_tally(&self) -> Self::Tally;
-    fn cpu(&self) -> Result<Box<dyn Engine<Self::Tally> + '_>, Error>;
-    fn gpu(&self, device: gpu::Device) -> Result<Box<dyn Engine<Self::Tally> + '_>, Error>;
+    fn cpu(&self, watch: &Watch) -> Result<Box<dyn Engine<Self::Tally> + '_>>;
+    fn gpu(&self, device: gpu::Device, watch: &Watch) -> Result<Box<dyn Engine<Self::Tally> + '_>>;
 }

@@ -1,11 +1,13 @@
-//! What a caller says about a long job, and what it hears back.
+//! What a caller says about a job.
 
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use crate::backend::{Adapter, cpu};
+use super::Processor;
+use crate::backend::gpu::AdapterChoice;
+use crate::base::{Event, Watch};
 
 /// Where to do the work.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,32 +23,15 @@ pub enum Backend {
     Gpu,
 }
 
-/// Something that happens during a job.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Event {
-    /// Another step is finished.
-    Progress {
-        /// Work done so far.
-        done: u64,
-        /// Work in all.
-        total: u64,
-    },
-    /// Something a user should know, such as a change of back end.
-    Note(String),
-    /// A search has a new best candidate, with this value of its objective.
-    Best(f64),
-}
-
 /// How to run a job. The default is [`Backend::Auto`], in silence.
 #[derive(Clone, Default)]
 pub struct Options {
     pub(crate) backend: Backend,
-    pub(crate) adapter: Option<String>,
+    pub(crate) adapter: AdapterChoice,
     pub(crate) force: bool,
-    pub(crate) time_limit: Option<Duration>,
-    stop: Option<Arc<AtomicBool>>,
-    observer: Option<Arc<dyn Fn(Event) + Send + Sync>>,
+    /// Whether the job's progress is saved, so that it is worth beginning even if it cannot end in time.
+    pub(crate) resumable: bool,
+    pub(crate) watch: Watch,
 }
 
 impl Options {
@@ -55,9 +40,19 @@ impl Options {
         Self { backend, ..self }
     }
 
-    /// Uses only an adapter whose [description](Adapter) contains `name`, in either case.
-    pub fn adapter(self, name: impl Into<String>) -> Self {
-        Self { adapter: Some(name.into()), ..self }
+    /// Uses only the adapter of that [number](crate::Adapter::number), or else one whose description or
+    /// driver contains `name`, in either case.
+    pub fn adapter(mut self, name: impl Into<String>) -> Self {
+        self.adapter.name = Some(name.into());
+        self
+    }
+
+    /// Of several equally good cards, takes this one, counted from 0 in the order of the PCI bus and
+    /// round again past the last. Processes that share a machine should each take another.
+    #[doc(hidden)]
+    pub fn card(mut self, turn: u64) -> Self {
+        self.adapter.turn = Some(turn);
+        self
     }
 
     /// Whether to run a job that is estimated at more than a day.
@@ -65,36 +60,34 @@ impl Options {
         Self { force, ..self }
     }
 
-    /// Ends a search after this long, and refuses any other job that is estimated to take longer.
+    /// Ends a job after this long: a search with its best so far, any other with a
+    /// [`TimeLimit`](crate::ErrorKind::TimeLimit) error, which comes at once if it is estimated to take longer.
     pub fn time_limit(self, limit: Duration) -> Self {
-        Self { time_limit: Some(limit), ..self }
+        Self { watch: self.watch.limited_to(limit), ..self }
     }
 
-    /// Stops soon after `flag` is set: a search with its best so far, any other job with
+    /// Stops within half a second once `flag` is set: a search with its best so far, any other job with
     /// [`Error::Stopped`](crate::Error::Stopped).
-    pub fn stop_when(self, flag: Arc<AtomicBool>) -> Self {
-        Self { stop: Some(flag), ..self }
+    pub fn stop_when(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.watch.stop = Some(flag);
+        self
     }
 
     /// Calls `observer` with each [`Event`].
-    pub fn observer(self, observer: impl Fn(Event) + Send + Sync + 'static) -> Self {
-        Self { observer: Some(Arc::new(observer)), ..self }
+    pub fn observer(mut self, observer: impl Fn(Event) + Send + Sync + 'static) -> Self {
+        self.watch.observer = Some(Arc::new(observer));
+        self
+    }
+
+    /// With the time limit running.
+    pub(crate) fn start(&self) -> Self {
+        Self { watch: self.watch.start(), ..self.clone() }
     }
 
     pub(crate) fn only(self, processor: &Processor) -> Self {
         match processor {
             Processor::Cpu(_) => self.backend(Backend::Cpu),
-            Processor::Gpu(adapter) => self.backend(Backend::Gpu).adapter(adapter.to_string()),
-        }
-    }
-
-    pub(crate) fn is_stopped(&self) -> bool {
-        self.stop.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
-    }
-
-    pub(crate) fn tell(&self, event: Event) {
-        if let Some(observer) = &self.observer {
-            observer(event);
+            Processor::Gpu(adapter) => self.backend(Backend::Gpu).adapter(adapter.number().to_string()),
         }
     }
 }
@@ -105,48 +98,8 @@ impl fmt::Debug for Options {
         let mut options = f.debug_struct("Options");
         options
             .field("backend", backend)
-            .field("adapter", adapter)
+            .field("adapter", &adapter.name)
             .field("force", force)
             .finish_non_exhaustive()
-    }
-}
-
-/// What did a part of a job.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Processor {
-    /// The CPU, on this many threads.
-    Cpu(usize),
-    /// A GPU, or software that stands in for one.
-    Gpu(Adapter),
-}
-
-impl fmt::Display for Processor {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Cpu(1) => write!(f, "CPU ({}, 1 thread)", cpu::instruction_set()),
-            Self::Cpu(threads) => write!(f, "CPU ({}, {threads} threads)", cpu::instruction_set()),
-            Self::Gpu(adapter) => adapter.fmt(f),
-        }
-    }
-}
-
-/// The part of a job that one processor did.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Stint {
-    /// What did it.
-    pub processor: Processor,
-    /// How many states, draws or deck sizes.
-    pub items: u64,
-    /// Time spent opening the device, compiling the kernel and checking a first batch.
-    pub setup: Duration,
-    /// Time spent on the items.
-    pub work: Duration,
-}
-
-impl Stint {
-    /// Items a second, set-up apart.
-    pub fn rate(&self) -> f64 {
-        self.items as f64 / self.work.as_secs_f64().max(1e-9)
     }
 }

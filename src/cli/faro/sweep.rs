@@ -6,12 +6,12 @@ use std::ops::{ControlFlow, RangeInclusive};
 use clap::Args;
 use deckmath::faro::{self, Line, Run, Shuffle, Summary};
 use deckmath::part::Task;
-use deckmath::{Options, Stint};
+use deckmath::{Options, WorkShare};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{ShuffleFlag, density, size};
-use crate::cli::distribution::{backend_name, stint_facts, stint_json};
+use crate::cli::distribution::{backend_name, share_facts, share_json};
 use crate::cli::failure::Result;
 use crate::cli::flags::JobFlags;
 use crate::cli::long_run::LongRunFlags;
@@ -89,7 +89,7 @@ pub fn stream_rows(
 
 pub struct Swept<'a> {
     pub summary: &'a Summary,
-    pub stints: &'a [Stint],
+    pub stints: &'a [WorkShare],
 }
 
 /// The number of cards that move, and the modulus, in terms of the size `n`.
@@ -159,7 +159,7 @@ impl Report for Swept<'_> {
             cells![format!("need all {moving} shuffles"), grouped(summary.full_cycles)],
             cells![format!("{modulus} prime"), grouped(summary.primes)],
         ];
-        write_table(out, "<<", facts.into_iter().chain(stint_facts(stints, "sizes")))
+        write_table(out, "<<", facts.into_iter().chain(share_facts(stints, "sizes")))
     }
 
     fn json(&self) -> impl Serialize {
@@ -184,7 +184,7 @@ impl Report for Swept<'_> {
             "primes": summary.primes.to_string(),
             "lines": summary.lines.iter().map(|line| described(line.k.into(), figures(line))).collect::<Value>(),
             "later_lines": described(Value::Null, self.beyond(&summary.lines)),
-            "processors": stints.iter().map(stint_json).collect::<Value>(),
+            "processors": stints.iter().map(share_json).collect::<Value>(),
         })
     }
 

@@ -9,26 +9,26 @@ use std::ops::Range;
 use super::layout::Layout;
 use crate::backend::Engine;
 use crate::backend::cpu::{Input, LANES, Machine, Plane, Registers, Threads, vectorised};
-use crate::base::Error;
+use crate::base::{Result, Watch};
 use crate::program::{Program, Space};
 
 /// Lanes times instructions that take about a millisecond.
 const FIRST_STEP: u64 = 1 << 29;
 
 pub struct Blocks<'a> {
-    plan: Plan<'a>,
-    threads: Threads<Worker>,
+    kernel: BlockKernel<'a>,
+    threads: Threads<BlockWorker>,
 }
 
 /// What all threads share.
-struct Plan<'a> {
+struct BlockKernel<'a> {
     space: &'a Space,
     layout: Layout,
     patterns: Vec<Vec<Vec<Plane>>>,
     machine: Machine,
 }
 
-struct Worker {
+struct BlockWorker {
     registers: Registers,
     /// The machine's lane inputs for each pass of the block.
     inputs: Vec<Vec<Plane>>,
@@ -41,25 +41,25 @@ struct Worker {
 }
 
 impl<'a> Blocks<'a> {
-    pub fn new(program: &'a Program) -> Result<Self, Error> {
+    pub fn new(program: &'a Program, watch: &Watch) -> Result<Self> {
         let (space, layout) = (&program.space, Layout::choose(program));
-        let machine = Machine::new(program, &|input| layout.varies(input))?;
-        let plan = Plan { space, layout, patterns: layout.patterns(space), machine };
-        let first_step = FIRST_STEP / (plan.machine.len() + space.deck) as u64
+        let machine = Machine::new(program, &|input| layout.varies(input), watch)?;
+        let kernel = BlockKernel { space, layout, patterns: layout.patterns(space), machine };
+        let first_step = FIRST_STEP / (kernel.machine.len() + space.deck) as u64
             * layout.lanes().min(LANES as u64)
             / LANES as u64;
         let threads = Threads::new(first_step, layout.lanes());
-        Ok(Self { plan, threads })
+        Ok(Self { kernel, threads })
     }
 }
 
 impl Engine<Vec<u64>> for Blocks<'_> {
-    fn step(&mut self, remaining: Range<u64>, counts: &mut Vec<u64>) -> Result<u64, Error> {
-        let new_worker = || self.plan.worker();
+    fn step(&mut self, remaining: Range<u64>, counts: &mut Vec<u64>) -> Result<u64> {
+        let new_worker = || self.kernel.worker();
         let end = self.threads.step(remaining, new_worker, |worker, states| {
             vectorised(
                 #[inline(always)]
-                || self.plan.count(worker, states),
+                || self.kernel.count(worker, states),
             )
         });
         for worker in self.threads.workers() {
@@ -69,9 +69,9 @@ impl Engine<Vec<u64>> for Blocks<'_> {
     }
 }
 
-impl Plan<'_> {
+impl BlockKernel<'_> {
     #[inline(always)]
-    fn count(&self, worker: &mut Worker, states: Range<u64>) {
+    fn count(&self, worker: &mut BlockWorker, states: Range<u64>) {
         let mut next = states.start;
         while next < states.end {
             let Range { start, end } = self.enter_block(worker, next);
@@ -85,13 +85,13 @@ impl Plan<'_> {
         }
     }
 
-    fn worker(&self) -> Worker {
+    fn worker(&self) -> BlockWorker {
         let plane = |input: &Input, pass: usize| match *input {
             Input::Card { .. } => Plane::EMPTY,
             Input::Digit { digit, bit } => self.patterns[digit - self.layout.split][bit as usize][pass],
         };
         let inputs = |pass: usize| self.machine.lane_inputs.iter().map(|input| plane(input, pass)).collect();
-        Worker {
+        BlockWorker {
             registers: self.machine.registers(),
             inputs: (0..self.layout.passes()).map(inputs).collect(),
             digits: vec![0; self.layout.split + 1],
@@ -103,7 +103,7 @@ impl Plan<'_> {
 
     /// Readies `worker` for the block that holds `state`, and returns the block's states.
     #[inline(always)]
-    fn enter_block(&self, worker: &mut Worker, state: u64) -> Range<u64> {
+    fn enter_block(&self, worker: &mut BlockWorker, state: u64) -> Range<u64> {
         let Layout { split, values, stride } = self.layout;
         self.space.decode(state / stride, &mut worker.digits);
         worker.places.clear();
@@ -130,7 +130,7 @@ impl Plan<'_> {
 
     /// Makes the inputs of a deal's positions stand for `next_pool`.
     #[inline(always)]
-    fn change_pool(&self, Worker { inputs, pools, next_pool, .. }: &mut Worker, deal: usize) {
+    fn change_pool(&self, BlockWorker { inputs, pools, next_pool, .. }: &mut BlockWorker, deal: usize) {
         for (slot, &new) in next_pool.iter().enumerate() {
             let old = pools[deal].get(slot);
             if old == Some(&new) {

@@ -8,7 +8,7 @@ use std::ops::Range;
 use crate::backend::Pace;
 use crate::backend::gpu::wgsl::{self, Code, Module, THREADS};
 use crate::backend::gpu::{Batch, Batches, Device, Kernel, Shader};
-use crate::base::Error;
+use crate::base::{Result, Watch};
 use crate::program::{Program, Space};
 
 /// Enough to repay the decoding, and far inside lavapipe's 65,535 loop turns for a thread.
@@ -24,14 +24,14 @@ pub struct Rows {
     row_states: u64,
 }
 
-pub fn engine(program: &Program, device: Device) -> Result<Batches<Rows>, Error> {
+pub fn engine(program: &Program, device: Device, watch: &Watch) -> Result<Batches<Rows>> {
     let (rows, module) = Rows::generate(program)?;
-    let kernel = Kernel::new(device, &module.wgsl, &module.tables, rows.bins + 1)?;
+    let kernel = Kernel::new(device, module.wgsl, module.tables, rows.bins + 1, watch)?;
     Ok(Batches::new(rows, kernel, Pace::new(THREADS * STATES_PER_THREAD, MOST_BATCH_STATES)))
 }
 
 impl Rows {
-    pub fn generate(program: &Program) -> Result<(Self, Module), Error> {
+    pub fn generate(program: &Program) -> Result<(Self, Module)> {
         let space = program.space.clone();
         let (mut split, mut row_states) = (space.radixes.len(), 1);
         while split > 0
@@ -83,6 +83,10 @@ impl Rows {
 impl Shader for Rows {
     type Tally = Vec<u64>;
 
+    fn workgroup_items(&self) -> u64 {
+        THREADS * self.per_thread() * self.row_states
+    }
+
     fn batch(&self, states: Range<u64>) -> Batch {
         let first_row = states.start / self.row_states;
         let rows = states.end.div_ceil(self.row_states) - first_row;
@@ -96,7 +100,7 @@ impl Shader for Rows {
         }
     }
 
-    fn accept(&self, states: Range<u64>, output: &[u32], counts: &mut Vec<u64>) -> Result<(), Error> {
+    fn accept(&self, states: Range<u64>, output: &[u32], counts: &mut Vec<u64>) -> Result {
         wgsl::accept_histogram(states, output, counts)
     }
 }

@@ -5,30 +5,31 @@ mod gpu;
 mod layout;
 
 use crate::backend::{Engine, Job, Options, job};
-use crate::base::{Error, limits};
+use crate::base::{ErrorKind, Result, Watch, limits};
 use crate::language::Scenario;
 use crate::methods::{Distribution, Run};
 use crate::program::Program;
 
-/// Visits every state of `scenario` and counts the outcomes.
-///
-/// ```
-/// use deckmath::{Options, Outcome, Scenario, enumerate};
-///
-/// let pair: Scenario = "deck 1..13 times 4\n draw 2\n outcome card[1] == card[2]".parse()?;
-/// let run = enumerate(&pair, &Options::default())?;
-/// assert_eq!(run.distribution.probability(&Outcome::Boolean(true)).unwrap().to_string(), "1/17");
-/// # Ok::<(), deckmath::Error>(())
-/// ```
-pub fn enumerate(scenario: &Scenario, options: &Options) -> Result<Run, Error> {
-    let job = Enumeration::new(scenario)?;
-    let mut counts = job.empty_tally();
-    let stints = job::run(&job, 0..job.states, &mut counts, options, &mut |_, _| Ok(()))?;
-    Ok(Run { distribution: Distribution::from_bins(scenario, &counts), stints })
+impl Scenario {
+    /// Visits every state of `scenario` and counts the outcomes.
+    ///
+    /// ```
+    /// use deckmath::{Options, Outcome, Scenario};
+    ///
+    /// let pair: Scenario = "deck 1..13 times 4\n draw 2\n outcome card[1] == card[2]".parse()?;
+    /// let run = pair.enumerate(&Options::default())?;
+    /// assert_eq!(run.distribution.probability(&Outcome::Boolean(true)).unwrap().to_string(), "1/17");
+    /// # Ok::<(), deckmath::Diagnostic>(())
+    /// ```
+    pub fn enumerate(&self, options: &Options) -> Result<Run> {
+        let job = Enumeration::new(self)?;
+        let mut counts = job.empty_tally();
+        let stints = job::run(&job, 0..job.states, &mut counts, options, &mut |_, _| Ok(()))?;
+        Ok(Run { distribution: Distribution::from_bins(self, &counts), stints })
+    }
 }
 
-/// The WGSL that [`enumerate`] runs on a GPU. Its text is for reading, and may change in any release.
-pub fn enumerate_wgsl(scenario: &Scenario) -> Result<String, Error> {
+pub fn wgsl(scenario: &Scenario) -> Result<String> {
     Ok(gpu::Rows::generate(&Enumeration::new(scenario)?.program)?.1.wgsl)
 }
 
@@ -38,13 +39,13 @@ pub struct Enumeration {
 }
 
 impl Enumeration {
-    pub fn new(scenario: &Scenario) -> Result<Self, Error> {
+    pub fn new(scenario: &Scenario) -> Result<Self> {
         Ok(Self { states: Self::states(scenario)?, program: Program::new(scenario) })
     }
 
     /// How many states there are, if the scenario is within the limits.
-    pub fn states(scenario: &Scenario) -> Result<u64, Error> {
-        let past = |limit: String| Error::Limit(format!("{limit}. {}", Self::FASTER_ROUTE));
+    pub fn states(scenario: &Scenario) -> Result<u64> {
+        let past = |limit: String| ErrorKind::Limit.says(limit).with_help(Self::FASTER_ROUTE);
         let (cards, most) = (scenario.deck.len(), limits::ENUMERATE_DECK);
         if cards > most {
             return Err(past(format!(
@@ -61,18 +62,22 @@ impl Enumeration {
 impl Job for Enumeration {
     /// The count in each bin.
     type Tally = Vec<u64>;
-    const FASTER_ROUTE: &str = "`exact` may answer at once, and `simulate` can estimate it.";
+    const FASTER_ROUTE: &str = "`exact` may answer at once, and `simulate` can estimate it";
 
     fn empty_tally(&self) -> Vec<u64> {
         vec![0; self.program.bins]
     }
 
-    fn cpu(&self) -> Result<Box<dyn Engine<Vec<u64>> + '_>, Error> {
-        Ok(Box::new(cpu::Blocks::new(&self.program)?))
+    fn cpu(&self, watch: &Watch) -> Result<Box<dyn Engine<Vec<u64>> + '_>> {
+        Ok(Box::new(cpu::Blocks::new(&self.program, watch)?))
     }
 
-    fn gpu(&self, device: crate::backend::gpu::Device) -> Result<Box<dyn Engine<Vec<u64>> + '_>, Error> {
-        Ok(Box::new(gpu::engine(&self.program, device)?))
+    fn gpu(
+        &self,
+        device: crate::backend::gpu::Device,
+        watch: &Watch,
+    ) -> Result<Box<dyn Engine<Vec<u64>> + '_>> {
+        Ok(Box::new(gpu::engine(&self.program, device, watch)?))
     }
 }
 

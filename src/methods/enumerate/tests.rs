@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::*;
 use crate::backend::{Backend, Processor};
-use crate::language::{Source, reference};
+use crate::base::{ErrorKind, Watch};
+use crate::language::Source;
 use crate::testing::{assert_portable, gpu_or_skip, random_scenario};
 
 fn tally(job: &Enumeration, engine: &mut dyn Engine<Vec<u64>>, ranges: &[Range<u64>]) -> Vec<u64> {
@@ -20,10 +21,12 @@ fn tally(job: &Enumeration, engine: &mut dyn Engine<Vec<u64>>, ranges: &[Range<u
 /// Counts in three ragged pieces, out of order, on the GPU if one is given.
 fn assert_matches_reference(scenario: &Scenario, device: Option<&crate::backend::gpu::Device>) {
     let job = Enumeration::new(scenario).unwrap();
-    let mut engine = device.map_or_else(|| job.cpu(), |device| job.gpu(device.clone())).unwrap();
+    let mut engine = device
+        .map_or_else(|| job.cpu(&Watch::default()), |device| job.gpu(device.clone(), &Watch::default()))
+        .unwrap();
     let (a, b) = (job.states / 7, job.states / 11 * 8 + 1);
     let counts = tally(&job, &mut *engine, &[a..b, b..job.states, 0..a]);
-    let expected = Distribution::new(scenario, reference::count(scenario));
+    let expected = crate::testing::reference_counts(scenario);
     assert!(Distribution::from_bins(scenario, &counts) == expected, "{}", scenario.source().text());
 }
 
@@ -86,12 +89,15 @@ fn the_gpu_matches_the_reference() {
 fn shaders_are_portable() {
     let built_ins = Source::built_ins().map(|source| Scenario::new(source, &[]).unwrap());
     let random = (0..200).map(|seed| random_scenario(seed, u64::MAX));
+    let mut translated = 0;
     for scenario in built_ins.chain(chosen_scenarios()).chain(random) {
-        match enumerate_wgsl(&scenario) {
-            Err(Error::Limit(_)) => {}
+        match wgsl(&scenario) {
+            Err(error) if error.kind() == ErrorKind::Limit => continue,
             wgsl => assert_portable(&wgsl.unwrap()),
         }
+        translated += 1;
     }
+    assert!(translated >= 180, "only {translated} were within the limits");
 }
 
 #[test]
@@ -105,9 +111,9 @@ fn both_kernels_number_states_alike_up_to_2_to_the_64() {
         let job = Enumeration::new(&text.parse().unwrap()).unwrap();
         let windows = [1 << 32, 1 << 33, 1 << 53, job.states / 3, job.states - 50_000]
             .map(|at| at - 50_000..at + 50_000);
-        let on_cpu = tally(&job, &mut *job.cpu().unwrap(), &windows);
+        let on_cpu = tally(&job, &mut *job.cpu(&Watch::default()).unwrap(), &windows);
         assert_eq!(on_cpu.iter().sum::<u64>(), 500_000);
-        assert_eq!(on_cpu, tally(&job, &mut *job.gpu(device.clone()).unwrap(), &windows));
+        assert_eq!(on_cpu, tally(&job, &mut *job.gpu(device.clone(), &Watch::default()).unwrap(), &windows));
     }
 }
 
@@ -123,15 +129,19 @@ fn a_device_lost_part_way_costs_no_count() {
         fn empty_tally(&self) -> Vec<u64> {
             self.0.empty_tally()
         }
-        fn cpu(&self) -> Result<Box<dyn Engine<Vec<u64>> + '_>, Error> {
-            self.0.cpu()
+        fn cpu(&self, watch: &Watch) -> Result<Box<dyn Engine<Vec<u64>> + '_>> {
+            self.0.cpu(watch)
         }
-        fn gpu(&self, device: crate::backend::gpu::Device) -> Result<Box<dyn Engine<Vec<u64>> + '_>, Error> {
-            Ok(Box::new(Countdown(self.0.gpu(device.clone())?, device, 4)))
+        fn gpu(
+            &self,
+            device: crate::backend::gpu::Device,
+            watch: &Watch,
+        ) -> Result<Box<dyn Engine<Vec<u64>> + '_>> {
+            Ok(Box::new(Countdown(self.0.gpu(device.clone(), watch)?, device, 4)))
         }
     }
     impl Engine<Vec<u64>> for Countdown<'_> {
-        fn step(&mut self, remaining: Range<u64>, counts: &mut Vec<u64>) -> Result<u64, Error> {
+        fn step(&mut self, remaining: Range<u64>, counts: &mut Vec<u64>) -> Result<u64> {
             self.2 = self.2.saturating_sub(1);
             if self.2 == 0 {
                 self.1.unplug();
@@ -149,7 +159,7 @@ fn a_device_lost_part_way_costs_no_count() {
         })
         .unwrap();
     assert!(matches!([&stints[0].processor, &stints[1].processor], [Processor::Gpu(_), Processor::Cpu(_)]));
-    assert_eq!(counts, tally(&job.0, &mut *job.cpu().unwrap(), &[all]));
+    assert_eq!(counts, tally(&job.0, &mut *job.cpu(&Watch::default()).unwrap(), &[all]));
 }
 
 #[test]

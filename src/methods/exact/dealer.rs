@@ -5,18 +5,19 @@
 
 use dashu_int::UBig;
 
-use super::partial::{self, Budget, Class, OverBudget, Partials};
+use super::budget::{Budget, OverBudget};
+use super::partial::{self, Class, Partials};
 use super::totals::Totals;
 
 /// Streaming recurses once for each class and pile.
 const MOST_DEPTH: usize = 1024;
 
 pub struct Deal {
-    pub groups: Vec<Group>,
+    pub groups: Vec<PositionGroup>,
     pub classes: Vec<Class>,
 }
 
-pub struct Group {
+pub struct PositionGroup {
     pub positions: Vec<usize>,
     /// 2 if the rules read these positions' spins, or else 1.
     pub spins: usize,
@@ -30,7 +31,8 @@ impl Deal {
 
     /// How many hands there are if none merge, at most.
     pub fn arrangements(&self) -> f64 {
-        let in_group = |group: &Group| partial::hands(&self.classes, group.spins, group.positions.len());
+        let in_group =
+            |group: &PositionGroup| partial::hands(&self.classes, group.spins, group.positions.len());
         let by_group: f64 = self.groups.iter().map(in_group).product();
         // That lets every group have all of a scarce class, so count sequences too.
         let spins: f64 =
@@ -69,7 +71,7 @@ impl Deal {
         let (mut partials, mut complete) = (Partials::default(), Partials::default());
         hands.iter().try_for_each(|(slots, ways)| partials.add(&self.key(slots), ways.clone(), budget))?;
         let mut record = |slots: &[i64], ways: UBig, budget: &mut Budget| complete.add(slots, ways, budget);
-        let mut dealer = Dealer::new(self, totals, budget, &mut record);
+        let mut dealer = ClassDealer::new(self, totals, budget, &mut record);
         for class in 0..self.classes.len() {
             dealer.merged = Some(Partials::default());
             partials.iter().try_for_each(|(key, ways)| dealer.start(key, class, ways))?;
@@ -86,7 +88,7 @@ impl Deal {
         budget: &mut Budget,
         play: &mut Player<'_>,
     ) -> Result<(), OverBudget> {
-        let mut dealer = Dealer::new(self, totals, budget, play);
+        let mut dealer = ClassDealer::new(self, totals, budget, play);
         hands.iter().try_for_each(|(slots, ways)| dealer.start(&self.key(slots), 0, ways))
     }
 
@@ -96,7 +98,7 @@ impl Deal {
     }
 }
 
-struct Dealer<'a> {
+struct ClassDealer<'a, 'w> {
     deal: &'a Deal,
     totals: &'a Totals,
     /// Where a card can go: a group, and which way up.
@@ -108,7 +110,7 @@ struct Dealer<'a> {
     /// Where partial hands wait for the next class. Without it they go straight on.
     merged: Option<Partials>,
     play: &'a mut Player<'a>,
-    budget: &'a mut Budget,
+    budget: &'a mut Budget<'w>,
 }
 
 /// How far the dealing of one class has got.
@@ -122,10 +124,11 @@ struct Turn {
     spare: usize,
 }
 
-impl<'a> Dealer<'a> {
-    fn new(deal: &'a Deal, totals: &'a Totals, budget: &'a mut Budget, play: &'a mut Player<'a>) -> Self {
-        let piles =
-            |(index, group): (usize, &Group)| [(index, false), (index, true)].into_iter().take(group.spins);
+impl<'a, 'w> ClassDealer<'a, 'w> {
+    fn new(deal: &'a Deal, totals: &'a Totals, budget: &'a mut Budget<'w>, play: &'a mut Player<'a>) -> Self {
+        let piles = |(index, group): (usize, &PositionGroup)| {
+            [(index, false), (index, true)].into_iter().take(group.spins)
+        };
         let deck: usize = deal.classes.iter().map(|class| class.cards).sum();
         let later_cards = deal.classes.iter().scan(deck, |left, class| {
             *left -= class.cards;
@@ -163,7 +166,7 @@ impl<'a> Dealer<'a> {
                 None => self.deal(self.first_turn(turn.class + 1), ways),
             };
         };
-        let (Group { positions, spins }, free) = (&self.deal.groups[group], free_in[group] as usize);
+        let (PositionGroup { positions, spins }, free) = (&self.deal.groups[group], free_in[group] as usize);
         let is_last_pile_of_group = upright || *spins == 1;
         let mut ways = ways.clone();
         for given in 0..=free.min(turn.cards) {

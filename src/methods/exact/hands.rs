@@ -2,11 +2,13 @@
 
 use dashu_int::UBig;
 
+use super::budget::{Budget, MOST_STEPS, OverBudget};
 use super::columns::{Columns, ROWS};
-use super::dealer::{Deal, Group};
-use super::partial::{self, Budget, OverBudget, Partials};
+use super::dealer::{Deal, PositionGroup};
+use super::partial::{self, Partials};
 use super::totals::{Term, Totals};
-use super::{MOST_STEPS, Method, symmetry};
+use super::{Method, symmetry};
+use crate::base::{Result, Watch};
 use crate::program::{Node, Program};
 
 pub struct Hands {
@@ -20,15 +22,15 @@ pub struct Hands {
     pub(super) may_stream: bool,
 }
 
-struct Plan {
+struct Strategy {
     steps: f64,
     /// Whether hands are played as they are dealt, because few would merge.
     streams: bool,
 }
 
 impl Hands {
-    pub fn new(program: &Program) -> Self {
-        let (space, totals) = (&program.space, Totals::new(program));
+    pub fn new(program: &Program, watch: &Watch) -> Result<Self> {
+        let (space, totals) = (&program.space, Totals::new(program, watch)?);
         let mut read = vec![false; space.radixes.len()];
         for node in &program.nodes {
             if let Node::Digit(digit) = *node {
@@ -42,24 +44,25 @@ impl Hands {
             let look = |place: usize| {
                 terms.iter().flat_map(|term| &term.values[2 * place..][..2]).copied().collect()
             };
-            let group = |positions: Vec<usize>| Group {
+            let group = |positions: Vec<usize>| PositionGroup {
                 spins: if space.spins && read[space.spin(positions[0])] { 2 } else { 1 },
                 positions,
             };
-            let groups = symmetry::groups(program, positions.clone()).into_iter().map(group).collect();
-            Deal { groups, classes: partial::classes(space.deck, look) }
+            let groups =
+                symmetry::groups(program, positions.clone(), watch)?.into_iter().map(group).collect();
+            Ok(Deal { groups, classes: partial::classes(space.deck, look) })
         };
-        let deals = space.deals.iter().map(deal).collect();
+        let deals = space.deals.iter().map(deal).collect::<Result<_>>()?;
         let chances = space.chances.iter().flatten().filter(|&&digit| read[digit]);
         let chances = chances.map(|&digit| (digit, space.radixes[digit])).collect();
         let unread = (space.positions()..read.len()).filter(|&digit| !read[digit]);
-        Self {
+        Ok(Self {
             totals,
             deals,
             chances,
             may_stream: true,
             unread: unread.map(|digit| UBig::from(space.radixes[digit])).product(),
-        }
+        })
     }
 
     /// The program that is left to run on each of [`Self::visit`]'s states. It reads only digits.
@@ -76,12 +79,13 @@ impl Hands {
         mut visit: impl FnMut(&[i64], &UBig) -> Result<(), OverBudget>,
     ) -> Result<(), OverBudget> {
         let mut digits = vec![0; self.totals.first_slot + self.totals.empty.len()];
-        let steps = self.combinations() * steps;
+        let all_steps = self.combinations() * steps;
         let mut play = |slots: &[i64], ways: UBig, budget: &mut Budget| {
-            budget.spend(steps)?;
+            budget.afford(all_steps)?;
             digits[self.totals.first_slot..].copy_from_slice(slots);
             let ways = ways * &self.unread;
             loop {
+                budget.spend(steps)?;
                 visit(&digits, &ways)?;
                 let carries = |&(digit, sides): &(usize, u64)| {
                     digits[digit] = if digits[digit] + 1 < sides as i64 { digits[digit] + 1 } else { 0 };
@@ -95,7 +99,7 @@ impl Hands {
 
         let mut hands = Partials::start(self.totals.empty.clone());
         for (index, deal) in self.deals.iter().enumerate() {
-            if index + 1 == self.deals.len() && self.plan().streams {
+            if index + 1 == self.deals.len() && self.strategy().streams {
                 return deal.stream(&self.totals, &hands, budget, &mut play);
             }
             hands = deal.merge(&self.totals, &hands, budget)?;
@@ -103,7 +107,7 @@ impl Hands {
         hands.iter().try_for_each(|(slots, ways)| play(slots, ways.clone(), budget))
     }
 
-    fn plan(&self) -> Plan {
+    fn strategy(&self) -> Strategy {
         let evaluate = self.combinations() * self.steps_to_evaluate();
         let (mut hands, mut steps, mut streaming) = (1.0, 0.0, f64::INFINITY);
         for deal in &self.deals {
@@ -119,7 +123,7 @@ impl Hands {
         let merging = steps + hands * evaluate;
         // The bound on merging can be far too high, so it is the better bet for a long job.
         let streams = self.may_stream && streaming <= merging.min(MOST_STEPS);
-        Plan { steps: if streams { streaming } else { merging }, streams }
+        Strategy { steps: if streams { streaming } else { merging }, streams }
     }
 
     fn combinations(&self) -> f64 {
@@ -133,7 +137,7 @@ impl Hands {
 
 impl Method for Hands {
     fn steps(&self) -> f64 {
-        self.plan().steps
+        self.strategy().steps
     }
 
     fn count(&self, budget: &mut Budget) -> Result<Vec<UBig>, OverBudget> {

@@ -9,6 +9,7 @@
 //! - [`sequence`] deals one position at a time and drops a deal once its outcome is settled. It
 //!   is the one for rules that read the cards in order.
 
+mod budget;
 mod columns;
 mod dealer;
 pub mod hands;
@@ -19,43 +20,61 @@ mod totals;
 
 use dashu_int::UBig;
 
+use self::budget::MOST_STEPS;
+pub use self::budget::{Budget, OverBudget};
 use self::hands::Hands;
-pub use self::partial::{Budget, OverBudget};
 use self::sequence::Sequence;
-use crate::base::{Count, Error, limits};
+use crate::backend::Options;
+use crate::base::{Count, Diagnostic, ErrorKind, Result, Watch, limits};
 use crate::language::Scenario;
 use crate::methods::Distribution;
 use crate::program::Program;
 
-/// Steps that take about a minute. A method whose estimate is below this may run to its end.
-const MOST_STEPS: f64 = 2e10;
+impl Scenario {
+    /// The counts that [`Self::enumerate`] would give, by combinatorics and with integers
+    /// of any size. Fails with a [`Limit`](ErrorKind::Limit) if the rules tell too many deals apart.
+    ///
+    /// ```
+    /// use deckmath::{Options, Outcome, Scenario};
+    ///
+    /// let void: Scenario = "deck 1..4 times 13\n draw 13\n outcome distinct(card) < 4".parse()?;
+    /// let chance = void.exact(&Options::default())?.probability(&Outcome::Boolean(true)).unwrap();
+    /// assert_eq!(format!("{:.4}", chance.to_f64()), "0.0511");
+    /// # Ok::<(), deckmath::Diagnostic>(())
+    /// ```
+    pub fn exact(&self, options: &Options) -> Result<Distribution> {
+        count(self, &options.watch.start())
+    }
+}
 
-/// The counts that [`enumerate`](crate::enumerate) would give, by combinatorics and with integers
-/// of any size. Fails with [`Error::Limit`] if the rules tell too many deals apart.
-///
-/// ```
-/// use deckmath::{Outcome, Scenario, exact};
-///
-/// let void: Scenario = "deck 1..4 times 13\n draw 13\n outcome distinct(card) < 4".parse()?;
-/// let chance = exact(&void)?.probability(&Outcome::Boolean(true)).unwrap();
-/// assert_eq!(format!("{:.4}", chance.to_f64()), "0.0511");
-/// # Ok::<(), deckmath::Error>(())
-/// ```
-pub fn exact(scenario: &Scenario) -> Result<Distribution, Error> {
+pub fn count(scenario: &Scenario, watch: &Watch) -> Result<Distribution> {
     let program = Program::new(scenario);
-    let (hands, sequence) = (Hands::new(&program), Sequence::new(&program));
-    let mut methods: [&dyn Method; 2] = [&sequence, &hands];
-    methods.sort_by(|a, b| a.steps().total_cmp(&b.steps()));
-    for method in methods {
-        let mut budget = if method.steps() <= MOST_STEPS { Budget::new(MOST_STEPS) } else { Budget::TRIAL };
-        if let Ok(bins) = method.count(&mut budget) {
-            return Ok(Distribution::new(
-                scenario,
-                (scenario.outcomes.range.lo..).zip(bins.into_iter().map(Count)),
-            ));
+    let (hands, sequence) = (Hands::new(&program, watch)?, Sequence::new(&program));
+    let mut methods = [&sequence as &dyn Method, &hands].map(|method| (method.steps(), method));
+    methods.sort_by(|a, b| a.0.total_cmp(&b.0));
+    for (steps, method) in methods {
+        match method.count(&mut Budget::for_estimate(steps, watch)) {
+            Ok(bins) => return Ok(distribution(scenario, bins)),
+            Err(OverBudget) => watch.check()?,
         }
     }
-    Err(too_large(scenario, methods[0].steps()))
+    Err(too_large(scenario, methods[0].0))
+}
+
+fn distribution(scenario: &Scenario, bins: Vec<UBig>) -> Distribution {
+    Distribution::new(scenario, (scenario.outcomes.range.lo..).zip(bins.into_iter().map(Count)))
+}
+
+/// The counts by each method in each of its modes, of which [`count`] would use only the cheapest.
+#[cfg(test)]
+pub fn by_every_method(scenario: &Scenario) -> [(&'static str, Distribution); 3] {
+    let (program, watch) = (Program::new(scenario), &Watch::default());
+    let [hands, mut merging] = [(); 2].map(|()| Hands::new(&program, watch).unwrap());
+    merging.may_stream = false;
+    [("hands", &hands as &dyn Method), ("merged hands", &merging), ("sequence", &Sequence::new(&program))]
+        .map(|(name, method)| {
+            (name, distribution(scenario, method.count(&mut Budget::new(MOST_STEPS, watch)).unwrap()))
+        })
 }
 
 trait Method {
@@ -66,7 +85,7 @@ trait Method {
     fn count(&self, budget: &mut Budget) -> Result<Vec<UBig>, OverBudget>;
 }
 
-fn too_large(scenario: &Scenario, steps: f64) -> Error {
+fn too_large(scenario: &Scenario, steps: f64) -> Diagnostic {
     /// Some minutes on a desktop.
     const WORTH_ENUMERATING: u64 = 1 << 42;
     let states = scenario.states();
@@ -78,27 +97,22 @@ fn too_large(scenario: &Scenario, steps: f64) -> Error {
         true => format!("it estimates {steps:.1e} steps, and its limit is {MOST_STEPS:.0e}"),
         false => "its partial deals outgrew their limit of 1 GiB".into(),
     };
-    Error::Limit(format!("these rules tell too many deals apart for `exact`: {limit}. {instead}"))
+    ErrorKind::Limit
+        .says(format!("these rules tell too many deals apart for `exact`: {limit}"))
+        .with_help(instead)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::language::reference;
     use crate::testing::random_scenario;
 
-    /// `exact` would use only the cheaper method.
     #[test]
     fn each_method_matches_the_reference() {
         for scenario in (0..600).map(|seed| random_scenario(seed, 20_000)) {
-            let program = Program::new(&scenario);
-            let expected = Distribution::new(&scenario, reference::count(&scenario));
-            let mut merging = Hands::new(&program);
-            merging.may_stream = false;
-            for method in [&Hands::new(&program) as &dyn Method, &merging, &Sequence::new(&program)] {
-                let bins = method.count(&mut Budget::new(MOST_STEPS)).unwrap().into_iter().map(Count);
-                let found = Distribution::new(&scenario, (scenario.outcomes.range.lo..).zip(bins));
-                assert!(found == expected, "{}", scenario.source().text());
+            let expected = crate::testing::reference_counts(&scenario);
+            for (method, found) in by_every_method(&scenario) {
+                assert!(found == expected, "{method}: {}", scenario.source().text());
             }
         }
     }

@@ -3,33 +3,10 @@
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
+use super::budget::{Budget, OverBudget};
+
 /// What a hash table spends on an entry besides its key, with room to grow.
 const ENTRY_BYTES: usize = 112;
-
-#[derive(Debug)]
-pub struct OverBudget;
-
-/// The work that a method may still do.
-pub struct Budget {
-    steps: f64,
-    /// For one set of partial deals. At most three sets are alive at once.
-    bytes: usize,
-}
-
-impl Budget {
-    /// A fraction of a second, for a method whose estimate is too high. An estimate is an upper
-    /// bound, and where it is far out the partial deals stay few.
-    pub const TRIAL: Self = Self { steps: 2e8, bytes: 32 << 20 };
-
-    pub fn new(steps: f64) -> Self {
-        Self { steps, bytes: 340 << 20 }
-    }
-
-    pub fn spend(&mut self, steps: f64) -> Result<(), OverBudget> {
-        self.steps -= steps;
-        if self.steps < 0.0 { Err(OverBudget) } else { Ok(()) }
-    }
-}
 
 /// For each key, the number of ways to deal it.
 #[derive(Default)]
@@ -56,13 +33,36 @@ impl Partials {
         budget.spend(Self::steps(key.len()))
     }
 
-    pub fn retain(mut self, mut keep: impl FnMut(&[i64], &UBig) -> bool) -> Self {
-        self.0.retain(|key, ways| keep(key, ways));
-        self
+    /// Keeps those that `keep` wants, and charges `steps` for asking about each.
+    pub fn retain(
+        mut self,
+        budget: &mut Budget,
+        steps: f64,
+        mut keep: impl FnMut(&[i64], &UBig) -> bool,
+    ) -> Result<Self, OverBudget> {
+        budget.afford(self.0.len() as f64 * steps)?;
+        let mut spent = Ok(());
+        self.0.retain(|key, ways| {
+            spent.is_err() || {
+                spent = budget.spend(steps);
+                keep(key, ways)
+            }
+        });
+        spent.map(|()| self)
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&[i64], &UBig)> {
         self.0.iter().map(|(key, ways)| (&**key, ways))
+    }
+}
+
+impl Drop for Partials {
+    /// Freeing millions of keys takes longer than a stop may.
+    fn drop(&mut self) {
+        if self.0.len() > 1 << 17 {
+            let keys = std::mem::take(&mut self.0);
+            _ = std::thread::Builder::new().spawn(move || drop(keys));
+        }
     }
 }
 

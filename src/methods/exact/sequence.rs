@@ -6,7 +6,8 @@
 use dashu_int::UBig;
 
 use super::Method;
-use super::partial::{self, Budget, Class, OverBudget, Partials};
+use super::budget::{Budget, OverBudget};
+use super::partial::{self, Class, Partials};
 use crate::base::Interval;
 use crate::program::{Id, Node, Program};
 
@@ -90,11 +91,12 @@ impl Sequence {
         let (mut next, mut new_key) = (Partials::default(), Vec::new());
         let deal = self.deal_of(stage.digit);
         let choices = deal.map_or(space.radixes[stage.digit] as usize, |(classes, _)| classes.len());
-        budget.spend(partials.iter().len() as f64 * choices as f64 * stage.nodes.len() as f64)?;
+        budget.afford(partials.iter().len() as f64 * choices as f64 * stage.nodes.len() as f64)?;
         for (key, ways) in partials.iter() {
             let (carried, taken) = key.split_at(before.len());
             before.iter().zip(carried).for_each(|(&id, &value)| values[id] = value);
             for choice in 0..choices {
+                budget.spend(stage.nodes.len() as f64)?;
                 let (input, copies) = deal.map_or((choice, 1), |(classes, _)| {
                     (
                         classes[choice].place,
@@ -140,9 +142,9 @@ impl Sequence {
         let Stage { carried, ways_after, .. } = &self.stages[stage];
         let later = self.stages[stage + 1..].iter().flat_map(|stage| &stage.nodes);
         let later: Vec<Id> = later.copied().filter(|&id| !nodes[id].operands().is_empty()).collect();
-        budget.spend(nodes.len() as f64 + partials.iter().len() as f64 * 2.0 * later.len() as f64)?;
+        budget.spend(nodes.len() as f64)?;
         let mut ranges = self.program.ranges.clone();
-        Ok(partials.retain(|key, ways| {
+        partials.retain(budget, 2.0 * later.len() as f64, |key, ways| {
             carried.iter().zip(key).for_each(|(&id, &value)| ranges[id] = Interval::point(value));
             for &id in &later {
                 ranges[id] = nodes[id].range(tables, &ranges).narrowed(self.program.ranges[id]);
@@ -153,7 +155,7 @@ impl Sequence {
                 _ => return true,
             }
             false
-        }))
+        })
     }
 }
 

@@ -4,20 +4,24 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use crate::base::{Result, Watch};
 use crate::program::{Binary, Id, Node, Program};
 
 /// Splits `positions` into groups, within which cards may change places, with their spins, without
 /// changing the outcome.
-pub fn groups(program: &Program, positions: Range<usize>) -> Vec<Vec<usize>> {
+pub fn groups(program: &Program, positions: Range<usize>, watch: &Watch) -> Result<Vec<Vec<usize>>> {
     let ids: FxHashMap<Node, Id> = program.nodes.iter().cloned().map(sorted).zip(0..).collect();
     let mut groups: Vec<Vec<usize>> = Vec::new();
     for position in positions {
-        match groups.iter_mut().find(|group| can_change_places(program, &ids, group[0], position)) {
+        let joins = |group: &&mut Vec<usize>| {
+            !watch.is_over() && can_change_places(program, &ids, group[0], position)
+        };
+        match groups.iter_mut().find(joins) {
             Some(group) => group.push(position),
             None => groups.push(vec![position]),
         }
     }
-    groups
+    watch.check().map(|()| groups)
 }
 
 /// Whether exchanging two positions turns the program into itself.

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use crate::base::{Result, Watch};
 use crate::program::{Fold, Id, Node, Program};
 
 pub struct Totals {
@@ -23,14 +24,15 @@ pub struct Totals {
 }
 
 pub struct Term {
-    total: Total,
+    node: Id,
+    total: Accumulator,
     slots: Range<usize>,
     /// Indexed by `2 * place + upright`.
     pub values: Vec<i64>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Total {
+enum Accumulator {
     Sum,
     Min,
     Max,
@@ -50,11 +52,11 @@ impl Term {
     pub fn add(&self, slots: &mut [i64], place: usize, upright: bool) {
         let (value, slots) = (self.values[2 * place + usize::from(upright)], &mut slots[self.slots.clone()]);
         match self.total {
-            Total::Sum => slots[0] += value,
-            Total::Min => slots[0] = slots[0].min(value),
-            Total::Max => slots[0] = slots[0].max(value),
-            Total::Sorted if slots.len() == 1 => slots[0] = value,
-            Total::Sorted => {
+            Accumulator::Sum => slots[0] += value,
+            Accumulator::Min => slots[0] = slots[0].min(value),
+            Accumulator::Max => slots[0] = slots[0].max(value),
+            Accumulator::Sorted if slots.len() == 1 => slots[0] = value,
+            Accumulator::Sorted => {
                 let index = slots.partition_point(|&other| other <= value);
                 slots[index..].rotate_right(1);
                 slots[index] = value;
@@ -64,12 +66,12 @@ impl Term {
 
     /// Whether this term has a total to itself.
     pub fn is_loose(&self) -> bool {
-        self.total == Total::Sorted && self.slots.len() == 1
+        self.total == Accumulator::Sorted && self.slots.len() == 1
     }
 }
 
 impl Totals {
-    pub fn new(program: &Program) -> Self {
+    pub fn new(program: &Program, watch: &Watch) -> Result<Self> {
         let rest = Program { nodes: Vec::new(), ranges: Vec::new(), ..program.clone() };
         let terms = (0..program.space.positions()).map(|_| Vec::new()).collect();
         let totals =
@@ -87,7 +89,10 @@ impl Totals {
         }
         let (kept, bin) = (splitter.whole(program.kept), splitter.whole(program.bin));
         (splitter.totals.rest.kept, splitter.totals.rest.bin) = (kept, bin);
-        splitter.totals
+        for term in splitter.totals.terms.iter_mut().flatten() {
+            term.values = values(program, term.node, watch)?;
+        }
+        Ok(splitter.totals)
     }
 }
 
@@ -115,7 +120,7 @@ struct Splitter<'a> {
     owners: Vec<Owner>,
     totals: Totals,
     /// The nodes of the rest that read each total.
-    known: FxHashMap<(Total, Vec<Id>), Vec<Id>>,
+    known: FxHashMap<(Accumulator, Vec<Id>), Vec<Id>>,
     /// Each node's copy in the rest. A term has none.
     became: Vec<Option<Id>>,
 }
@@ -128,10 +133,10 @@ impl Splitter<'_> {
                 let terms: Vec<Id> =
                     operands.iter().copied().filter(|&operand| self.became[operand].is_none()).collect();
                 let total = match op {
-                    Fold::Sum if terms.len() > 1 => Total::Sum,
-                    Fold::Min if terms.len() > 1 => Total::Min,
-                    Fold::Max if terms.len() > 1 => Total::Max,
-                    _ => Total::Sorted,
+                    Fold::Sum if terms.len() > 1 => Accumulator::Sum,
+                    Fold::Min if terms.len() > 1 => Accumulator::Min,
+                    Fold::Max if terms.len() > 1 => Accumulator::Max,
+                    _ => Accumulator::Sorted,
                 };
                 let read = self.total(total, terms);
                 Node::Fold(
@@ -150,7 +155,7 @@ impl Splitter<'_> {
 
     /// The node of the rest with the value of `id`.
     fn whole(&mut self, id: Id) -> Id {
-        self.became[id].unwrap_or_else(|| self.total(Total::Sorted, vec![id])[0])
+        self.became[id].unwrap_or_else(|| self.total(Accumulator::Sorted, vec![id])[0])
     }
 
     /// `like` is a node of about the same range. Nothing relies on the ranges of the rest.
@@ -161,17 +166,17 @@ impl Splitter<'_> {
     }
 
     /// The nodes that read the `total` of `terms`.
-    fn total(&mut self, total: Total, terms: Vec<Id>) -> Vec<Id> {
+    fn total(&mut self, total: Accumulator, terms: Vec<Id>) -> Vec<Id> {
         let key = (total, terms);
         if let Some(read) = self.known.get(&key) {
             return read.clone();
         }
         let (terms, start) = (&key.1, self.totals.empty.len());
-        let slots = start..start + if total == Total::Sorted { terms.len() } else { 1 };
+        let slots = start..start + if total == Accumulator::Sorted { terms.len() } else { 1 };
         let empty = match total {
-            Total::Sum => 0,
-            Total::Max => i64::MIN,
-            Total::Min | Total::Sorted => i64::MAX,
+            Accumulator::Sum => 0,
+            Accumulator::Max => i64::MIN,
+            Accumulator::Min | Accumulator::Sorted => i64::MAX,
         };
         self.totals.empty.resize(slots.end, empty);
         self.totals.variety *= self.variety(total, terms);
@@ -182,7 +187,8 @@ impl Splitter<'_> {
             self.totals.terms[position].push(Term {
                 total,
                 slots: slots.clone(),
-                values: values(self.program, term),
+                node: term,
+                values: Vec::new(),
             });
         }
         let first = self.totals.first_slot;
@@ -191,13 +197,13 @@ impl Splitter<'_> {
         read
     }
 
-    fn variety(&self, total: Total, terms: &[Id]) -> f64 {
+    fn variety(&self, total: Accumulator, terms: &[Id]) -> f64 {
         let lengths = terms.iter().map(|&term| self.program.ranges[term].len() as f64);
         let widest = lengths.clone().fold(1.0, f64::max);
         match total {
-            Total::Sum => lengths.map(|length| length - 1.0).sum::<f64>() + 1.0,
-            Total::Min | Total::Max => widest,
-            Total::Sorted => {
+            Accumulator::Sum => lengths.map(|length| length - 1.0).sum::<f64>() + 1.0,
+            Accumulator::Min | Accumulator::Max => widest,
+            Accumulator::Sorted => {
                 (0..terms.len()).map(|chosen| (widest + chosen as f64) / (chosen + 1) as f64).product()
             }
         }
@@ -205,7 +211,7 @@ impl Splitter<'_> {
 }
 
 /// The value of a term for each card and spin.
-fn values(program: &Program, term: Id) -> Vec<i64> {
+fn values(program: &Program, term: Id, watch: &Watch) -> Result<Vec<i64>> {
     let mut parts = std::collections::BTreeMap::from([(term, 0)]);
     let mut pending = vec![term];
     while let Some(id) = pending.pop() {
@@ -215,6 +221,9 @@ fn values(program: &Program, term: Id) -> Vec<i64> {
     }
     let order: Vec<Id> = parts.keys().copied().collect();
     let value = |kind: usize| {
+        if kind.is_multiple_of(16) {
+            watch.check()?;
+        }
         for &id in &order {
             let value = match program.nodes[id] {
                 Node::Card { table, .. } => program.tables[table][kind / 2],
@@ -223,7 +232,7 @@ fn values(program: &Program, term: Id) -> Vec<i64> {
             };
             parts.insert(id, value);
         }
-        parts[&term]
+        Ok(parts[&term])
     };
     (0..2 * program.space.deck).map(value).collect()
 }

@@ -5,25 +5,61 @@
 //! greatest of those rows bound what is still to come. A branch is left out only if that bound
 //! shows that nothing in it can win.
 
-use super::Candidate;
-use super::contest::Contest;
 use super::model::{Factor, Model, add};
 use super::score::Ratio;
+use super::state::SearchState;
+use super::{Candidate, Scorer};
+use crate::base::{Result, Watch};
+use crate::language::Scenario;
+use crate::methods::{Distribution, exact};
 
-/// Nodes between looks at the clock and at the other threads' best.
-const NODES_BETWEEN_LOOKS: u32 = 1024;
+/// Counts that are read between looks at the watch and at the other threads' best.
+const CELLS_BETWEEN_LOOKS: u64 = 1 << 20;
+
+pub struct BranchAndBound {
+    model: Model,
+    /// `None` if candidates differ in their totals, so that nothing can be bounded.
+    root: Option<RootBounds>,
+}
+
+impl BranchAndBound {
+    pub fn new(model: Model, any: &[u64]) -> Self {
+        Self { root: (!model.total_varies).then(|| RootBounds::new(&model, any)), model }
+    }
+}
+
+impl Scorer for BranchAndBound {
+    type Score = [Ratio; 2];
+
+    fn score(&self, candidate: &[u64]) -> Option<Self::Score> {
+        self.model.target.score(&self.model.counts(candidate))
+    }
+
+    fn figure([objective, _]: &Self::Score) -> f64 {
+        objective.to_f64()
+    }
+
+    fn cover(&self, prefix: &[u64], state: &SearchState<Self>) -> bool {
+        cover(self, prefix, state)
+    }
+
+    /// Counted afresh by `exact`, as a check on the tables, unless there is no time for that.
+    fn distribution(&self, scenario: &Scenario, candidate: &[u64], watch: &Watch) -> Result<Distribution> {
+        Ok(exact::count(scenario, watch).unwrap_or_else(|_| self.model.distribution(scenario, candidate)))
+    }
+}
 
 /// What is known about the candidates' counts before any entry is set.
-pub struct Outlook {
+struct RootBounds {
     total: u64,
     /// For each number of entries set, the least and the most that the factors with two or more
     /// entries still unset can add.
     unsettled: Vec<[Vec<u64>; 2]>,
 }
 
-impl Outlook {
+impl RootBounds {
     /// For a model in which every candidate has the total of `any`.
-    pub fn new(model: &Model, any: &[u64]) -> Self {
+    fn new(model: &Model, any: &[u64]) -> Self {
         let width = model.width();
         let mut unsettled = vec![[vec![0; width], vec![0; width]]; model.sizes.len() + 1];
         for factor in &model.factors {
@@ -50,20 +86,26 @@ fn add_extremes([least, most]: &mut [Vec<u64>; 2], rows: &[u64]) {
     }
 }
 
-/// Enters every candidate that starts with `prefix` and could win. False if it had to stop.
-pub fn cover(model: &Model, prefix: &[u64], contest: &Contest<'_, Model>) -> bool {
+fn cover(
+    BranchAndBound { model, root }: &BranchAndBound,
+    prefix: &[u64],
+    state: &SearchState<BranchAndBound>,
+) -> bool {
     let (width, entries) = (model.width(), model.sizes.len());
     let mut tree = Tree {
         model,
-        contest,
+        root: root.as_ref(),
+        state,
         prefix,
         settled_by: vec![Vec::new(); entries],
         rows: model.sizes.iter().map(|&size| vec![0; size as usize * width]).collect(),
         counts: vec![0; width],
         bounds: [vec![0; width], vec![0; width]],
         candidate: Vec::new(),
-        leader: contest.leader(),
+        incumbent: state.incumbent(),
         nodes: 0,
+        nodes_between_looks: (CELLS_BETWEEN_LOOKS / (width as u64 * model.sizes.iter().sum::<u64>()))
+            .clamp(1, 1024),
     };
     for factor in &model.factors {
         match factor.entries[..] {
@@ -77,7 +119,8 @@ pub fn cover(model: &Model, prefix: &[u64], contest: &Contest<'_, Model>) -> boo
 
 struct Tree<'a> {
     model: &'a Model,
-    contest: &'a Contest<'a, Model>,
+    root: Option<&'a RootBounds>,
+    state: &'a SearchState<BranchAndBound>,
     prefix: &'a [u64],
     /// For each entry, the factors in which it is the next to last.
     settled_by: Vec<Vec<&'a Factor>>,
@@ -88,16 +131,18 @@ struct Tree<'a> {
     bounds: [Vec<u64>; 2],
     /// The entries that are set.
     candidate: Candidate,
-    leader: Option<([Ratio; 2], Candidate)>,
-    nodes: u32,
+    incumbent: Option<([Ratio; 2], Candidate)>,
+    nodes: u64,
+    nodes_between_looks: u64,
 }
 
 impl Tree<'_> {
     fn descend(&mut self) -> bool {
-        self.nodes = (self.nodes + 1) % NODES_BETWEEN_LOOKS;
-        if self.nodes == 0 {
-            self.leader = self.contest.leader();
-            if self.contest.should_stop_covering() {
+        self.nodes += 1;
+        if self.nodes == self.nodes_between_looks {
+            self.nodes = 0;
+            self.incumbent = self.state.incumbent();
+            if self.state.should_stop_covering() {
                 return false;
             }
         }
@@ -105,8 +150,8 @@ impl Tree<'_> {
         let Some(&size) = self.model.sizes.get(entry) else {
             if let Some(score) = self.model.target.score(&self.counts).filter(|&score| self.could_win(score))
             {
-                self.contest.enter(&score, &self.candidate);
-                self.leader = self.contest.leader();
+                self.state.enter(&score, &self.candidate);
+                self.incumbent = self.state.incumbent();
             }
             return true;
         };
@@ -125,21 +170,21 @@ impl Tree<'_> {
 
     fn could_win(&self, score: [Ratio; 2]) -> bool {
         let set = self.candidate.len();
-        self.leader
+        self.incumbent
             .as_ref()
-            .is_none_or(|(best, leader)| (score, &self.candidate[..]) <= (*best, &leader[..set]))
+            .is_none_or(|(best, incumbent)| (score, &self.candidate[..]) <= (*best, &incumbent[..set]))
     }
 
     /// A score that no candidate below this node can beat, if one is known.
     fn at_best(&mut self) -> Option<[Ratio; 2]> {
-        let outlook = self.model.outlook.as_ref().filter(|outlook| outlook.total > 0)?;
+        let root = self.root.filter(|root| root.total > 0)?;
         let set = self.candidate.len();
-        for (bound, unsettled) in self.bounds.iter_mut().zip(&outlook.unsettled[set]) {
+        for (bound, unsettled) in self.bounds.iter_mut().zip(&root.unsettled[set]) {
             bound.copy_from_slice(unsettled);
             add(bound, &self.counts);
         }
         self.rows[set..].iter().for_each(|rows| add_extremes(&mut self.bounds, rows));
-        Some(self.model.target.at_best(outlook.total, &self.bounds[0], &self.bounds[1]))
+        Some(self.model.target.at_best(root.total, &self.bounds[0], &self.bounds[1]))
     }
 
     /// Adds, or takes back, what follows from the entry that was set last.

@@ -3,8 +3,8 @@
 
 use fastrand::Rng;
 
-use super::contest::Contest;
-use super::{Entries, Judge};
+use super::state::SearchState;
+use super::{Entries, Scorer};
 
 const FIRST_MEMORY: usize = 16;
 const LONGEST_MEMORY: usize = 4096;
@@ -12,11 +12,11 @@ const LONGEST_MEMORY: usize = 4096;
 const PATIENCE: usize = 20;
 
 /// Climbs on every thread until time is up or `enough`, which is told how many moves were tried.
-pub fn improve<J: Judge>(
-    judge: &J,
+pub fn improve<S: Scorer>(
+    scorer: &S,
     entries: &Entries,
     seed: u64,
-    contest: &Contest<'_, J>,
+    state: &SearchState<S>,
     enough: impl Fn(u64) -> bool + Sync,
 ) {
     rayon::broadcast(|thread| {
@@ -24,34 +24,34 @@ pub fn improve<J: Judge>(
         let mut tried = 0;
         let mut go_on = || {
             tried += 1;
-            if thread.index() == 0 && tried % 16 == 0 {
-                contest.clock.tick();
+            if thread.index() == 0 && tried % 16 == 1 {
+                state.watch.share_done(state.watch.time_used());
             }
-            !enough(tried) && !contest.clock.is_up()
+            !enough(tried) && !state.watch.is_over()
         };
         let mut memory = FIRST_MEMORY;
         while go_on() {
-            let start = match contest.winner() {
+            let start = match state.winner() {
                 Some(best) if rng.bool() => best,
                 _ => entries.sizes.iter().map(|&size| rng.u64(..size)).collect(),
             };
-            climb(judge, &entries.sizes, start, memory, &mut rng, contest, &mut go_on);
+            climb(scorer, &entries.sizes, start, memory, &mut rng, state, &mut go_on);
             memory = if memory < LONGEST_MEMORY { 2 * memory } else { FIRST_MEMORY };
         }
     });
 }
 
-fn climb<J: Judge>(
-    judge: &J,
+fn climb<S: Scorer>(
+    scorer: &S,
     sizes: &[u64],
     mut candidate: Vec<u64>,
     memory: usize,
     rng: &mut Rng,
-    contest: &Contest<'_, J>,
+    state: &SearchState<S>,
     go_on: &mut impl FnMut() -> bool,
 ) {
     // `Err` is a candidate without a score, and ranks after every `Ok`.
-    let mut current = contest.try_out(judge, &candidate).ok_or(());
+    let mut current = state.try_out(scorer, &candidate).ok_or(());
     let (mut lowest, mut history) = (current.clone(), vec![current.clone(); memory]);
     let (mut moves, mut last_gain) = (0, 0);
     while moves - last_gain < PATIENCE * (memory + sizes.len()) && go_on() {
@@ -60,15 +60,17 @@ fn climb<J: Judge>(
             let entry = rng.usize(..sizes.len());
             changed[entry] = nearby(changed[entry], sizes[entry], rng);
         }
-        let score = judge.score(&changed).ok_or(());
+        let score = scorer.score(&changed).ok_or(());
         if score <= current || score < history[moves % memory] {
             (candidate, current) = (changed, score);
         }
         if let Ok(score) = &current
-            && current < lowest
+            && current <= lowest
         {
-            contest.enter(score, &candidate);
-            (lowest, last_gain) = (current.clone(), moves);
+            state.enter(score, &candidate);
+            if current < lowest {
+                (lowest, last_gain) = (current.clone(), moves);
+            }
         }
         history[moves % memory] = current.clone();
         moves += 1;

@@ -9,11 +9,12 @@ use std::collections::BTreeMap;
 use dashu_int::UBig;
 use dashu_int::ops::Gcd;
 
-use super::contest::{Clock, Contest};
 use super::reads::Reads;
-use super::score::{Column, Ratio, Target};
-use super::{Entries, Judge, Objective, bound};
+use super::score::{OutcomeClass, Target};
+use super::{Entries, Objective};
+use crate::base::{Count, Watch};
 use crate::language::Scenario;
+use crate::methods::Distribution;
 use crate::program::{Node, Program};
 
 /// Counts in all tables together: 64 MiB.
@@ -23,8 +24,12 @@ pub struct Model {
     pub sizes: Vec<u64>,
     pub factors: Vec<Factor>,
     pub target: Target,
-    /// `None` where what `require` keeps can depend on the candidate.
-    pub outlook: Option<bound::Outlook>,
+    /// Whether what `require` keeps can depend on the candidate.
+    pub total_varies: bool,
+    /// The outcomes in each column.
+    members: Vec<Vec<i64>>,
+    /// The states that a count of 1 stands for.
+    unit: UBig,
 }
 
 pub struct Factor {
@@ -35,14 +40,9 @@ pub struct Factor {
 
 impl Model {
     /// `None` if a param shapes the deal, or the tables or their numbers would be too large.
-    pub fn new(
-        scenario: &Scenario,
-        entries: &Entries,
-        objective: Objective,
-        clock: &Clock<'_>,
-    ) -> Option<Self> {
+    pub fn new(scenario: &Scenario, entries: &Entries, objective: Objective, watch: &Watch) -> Option<Self> {
         let program = Program::with_open_params(scenario)?;
-        let reads = Reads::record(&program, clock).ok()?;
+        let reads = Reads::record(&program, watch).ok()?;
         let unit = reads.counts.values().fold(scenario.states().0, |unit, count| unit.gcd(count));
         let total_weight: UBig = scenario.outcomes.target.iter().map(|&(_, weight)| UBig::from(weight)).sum();
         i64::try_from(scenario.states().0 / &unit * &total_weight).ok()?;
@@ -55,19 +55,31 @@ impl Model {
             let count = u64::try_from(count / &unit).ok()?;
             outcomes.entry(scenario.outcomes.range.lo + bin as i64).or_default().1.push((path, count));
         }
-        let mut alike = BTreeMap::<(u64, Vec<(usize, u64)>), u64>::new();
-        for (weight, mut counts) in outcomes.into_values() {
+        let mut alike = BTreeMap::<(u64, Vec<(usize, u64)>), Vec<i64>>::new();
+        for (value, (weight, mut counts)) in outcomes {
             counts.sort_unstable();
-            *alike.entry((weight, counts)).or_default() += 1;
+            watch.check().ok()?;
+            alike.entry((weight, counts)).or_default().push(value);
         }
 
         let sizes = entries.sizes.clone();
-        let factors = factors(&reads, &sizes, &Vec::from_iter(alike.keys().map(|(_, counts)| &counts[..])))?;
-        let columns = alike.iter().map(|(&(weight, _), &outcomes)| Column { outcomes, weight }).collect();
+        let factors =
+            factors(&reads, &sizes, &Vec::from_iter(alike.keys().map(|(_, counts)| &counts[..])), watch)?;
+        let columns = alike
+            .iter()
+            .map(|(&(weight, _), members)| OutcomeClass { outcomes: members.len() as u64, weight })
+            .collect();
         let target = Target { columns, total_weight: total_weight.try_into().ok()?, objective };
-        let mut model = Self { sizes, factors, target, outlook: None };
-        model.outlook = (!keeps_by_candidate(&program)).then(|| bound::Outlook::new(&model, &entries.start));
-        Some(model)
+        let members = alike.into_values().collect();
+        Some(Self { sizes, factors, target, total_varies: keeps_by_candidate(&program), members, unit })
+    }
+
+    pub fn distribution(&self, scenario: &Scenario, candidate: &[u64]) -> Distribution {
+        let columns = self.members.iter().zip(self.counts(candidate));
+        let counts = columns.flat_map(|(members, count)| {
+            members.iter().map(move |&value| (value, Count(&self.unit * count)))
+        });
+        Distribution::new(scenario, counts)
     }
 
     pub fn width(&self) -> usize {
@@ -94,13 +106,14 @@ pub fn add(counts: &mut [u64], more: &[u64]) {
 }
 
 /// Lays out `columns`, each a count for each path, as tables.
-fn factors(reads: &Reads, sizes: &[u64], columns: &[&[(usize, u64)]]) -> Option<Vec<Factor>> {
+fn factors(reads: &Reads, sizes: &[u64], columns: &[&[(usize, u64)]], watch: &Watch) -> Option<Vec<Factor>> {
     let width = columns.len();
     // Covering keeps a row for each value of each entry too.
     let mut room = MOST_CELLS.checked_sub(sizes.iter().sum::<u64>().checked_mul(width as u64)?)?;
     let mut tables = BTreeMap::<Vec<usize>, Vec<u64>>::new();
     for (column, counts) in columns.iter().enumerate() {
         for &(path, count) in *counts {
+            watch.check().ok()?;
             let along = reads.along(path);
             let table = tables.entry(along.iter().map(|&(entry, _)| entry).collect()).or_default();
             if table.is_empty() {
@@ -123,20 +136,4 @@ fn keeps_by_candidate(program: &Program) -> bool {
         open.push(matches!(node, Node::Open { .. }) || node.operands().iter().any(|&operand| open[operand]));
     }
     open[program.kept]
-}
-
-impl Judge for Model {
-    type Score = [Ratio; 2];
-
-    fn score(&self, candidate: &[u64]) -> Option<Self::Score> {
-        self.target.score(&self.counts(candidate))
-    }
-
-    fn figure([objective, _]: &Self::Score) -> f64 {
-        objective.to_f64()
-    }
-
-    fn cover(&self, prefix: &[u64], contest: &Contest<'_, Self>) -> bool {
-        bound::cover(self, prefix, contest)
-    }
 }

@@ -3,7 +3,7 @@
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
-use super::contest::Clock;
+use crate::base::Watch;
 use crate::methods::exact::hands::Hands;
 use crate::methods::exact::{Budget, OverBudget};
 use crate::program::{Id, Node, Program};
@@ -15,6 +15,8 @@ const MOST_RECORDS: usize = 1 << 21;
 const MOST_TIME: f64 = 0.5;
 /// A state that reads more entries has too many branches anyway.
 const MOST_READS: usize = 24;
+
+const NODES_BETWEEN_LOOKS: u64 = 1 << 20;
 
 /// An entry and its value.
 pub type Read = (usize, u64);
@@ -31,15 +33,17 @@ pub struct Reads {
 
 impl Reads {
     /// Fails if there is too much to record, or time runs out.
-    pub fn record(program: &Program, clock: &Clock<'_>) -> Result<Self, OverBudget> {
-        let hands = Hands::new(program);
+    pub fn record(program: &Program, watch: &Watch) -> Result<Self, OverBudget> {
+        let hands = Hands::new(program, watch).map_err(|_| OverBudget)?;
         let program = hands.rest();
         let values = vec![0; program.nodes.len()];
         let mut explorer =
-            Explorer { program, clock, reads: Self::default(), values, assumed: Vec::new(), branches: 0 };
-        hands.visit(&mut Budget::new(MOST_STEPS), program.nodes.len() as f64, |digits, ways| {
-            explorer.run(0, 0, digits, ways)
-        })?;
+            Explorer { program, watch, reads: Self::default(), values, assumed: Vec::new(), branches: 0 };
+        hands.visit(
+            &mut Budget::new(MOST_STEPS, &watch.silent()),
+            program.nodes.len() as f64,
+            |digits, ways| explorer.run(0, 0, digits, ways),
+        )?;
         Ok(explorer.reads)
     }
 
@@ -62,7 +66,7 @@ impl Reads {
 
 struct Explorer<'a> {
     program: &'a Program,
-    clock: &'a Clock<'a>,
+    watch: &'a Watch,
     reads: Reads,
     values: Vec<i64>,
     assumed: Vec<Read>,
@@ -79,9 +83,9 @@ impl Explorer<'_> {
         if too_large {
             return Err(OverBudget);
         }
-        if self.branches.is_multiple_of(4096) {
-            self.clock.tick();
-            if self.clock.is_up() || self.clock.used() > MOST_TIME {
+        if self.branches.is_multiple_of(1 + NODES_BETWEEN_LOOKS / nodes.len() as u64) {
+            self.watch.share_done(self.watch.time_used());
+            if self.watch.is_over() || self.watch.time_used() > MOST_TIME {
                 return Err(OverBudget);
             }
         }

@@ -46,14 +46,14 @@ impl Eq for Ratio {}
 
 /// Outcomes that have the same count under every candidate, and the same weight in the target.
 #[derive(Clone, Copy)]
-pub struct Column {
+pub struct OutcomeClass {
     pub outcomes: u64,
     pub weight: u64,
 }
 
 /// Scores counts whose total, times `total_weight`, is below 2^63.
 pub struct Target {
-    pub columns: Vec<Column>,
+    pub columns: Vec<OutcomeClass>,
     pub total_weight: u64,
     pub objective: Objective,
 }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::random::{self, Word};
+use super::random::{self, RandomWord};
 use crate::backend::Engine;
 use crate::backend::cpu::{Input, LANES, Machine, Plane, Registers, Threads, transpose, vectorised};
-use crate::base::Error;
+use crate::base::{Result, Watch};
 use crate::program::{Program, Space};
 
 /// Lanes times instructions that take about a millisecond.
@@ -14,58 +14,58 @@ const FIRST_STEP: u64 = 1 << 28;
 const ROW: usize = LANES / 32;
 
 /// One number for each lane, in the order that [`transpose`] takes them.
-type Column = [u32; LANES];
+type PerLane = [u32; LANES];
 
 fn lane_of(index: usize) -> u64 {
     (index % ROW * 32 + index / ROW) as u64
 }
 
 pub struct Passes<'a> {
-    plan: Plan<'a>,
-    threads: Threads<Worker>,
+    kernel: DrawKernel<'a>,
+    threads: Threads<DrawWorker>,
 }
 
-struct Plan<'a> {
+struct DrawKernel<'a> {
     space: &'a Space,
     seed: u64,
-    words: Vec<Word>,
+    words: Vec<RandomWord>,
     machine: Machine,
     /// For each 32 of the machine's inputs, how to pack them into one number a lane.
-    packings: Vec<Vec<Part>>,
+    packings: Vec<Vec<Field>>,
 }
 
 /// What one digit adds to a packed number.
-enum Part {
+enum Field {
     Card { position: usize, bits_by_place: Vec<u32> },
     Bit { digit: usize, from: u32, to: u32 },
 }
 
-struct Worker {
+struct DrawWorker {
     registers: Registers,
-    random: Vec<Column>,
+    random: Vec<PerLane>,
     /// Each digit; for a position, once decoded, its card's place in the deck.
-    digits: Vec<Column>,
-    packed: Box<Column>,
+    digits: Vec<PerLane>,
+    packed: Box<PerLane>,
     inputs: Vec<[Plane; 32]>,
 }
 
 impl<'a> Passes<'a> {
-    pub fn new(program: &'a Program, seed: u64) -> Result<Self, Error> {
-        let (space, machine) = (&program.space, Machine::new(program, &|_| true)?);
+    pub fn new(program: &'a Program, seed: u64, watch: &Watch) -> Result<Self> {
+        let (space, machine) = (&program.space, Machine::new(program, &|_| true, watch)?);
         let packings = machine.lane_inputs.chunks(32).map(|inputs| packing(inputs, space.deck)).collect();
-        let plan = Plan { space, seed, words: Word::all(space), machine, packings };
-        let first_step = FIRST_STEP / (plan.machine.len() + 1000 * space.radixes.len()) as u64;
-        Ok(Self { threads: Threads::new(first_step, LANES as u64), plan })
+        let kernel = DrawKernel { space, seed, words: RandomWord::all(space), machine, packings };
+        let first_step = FIRST_STEP / (kernel.machine.len() + 1000 * space.radixes.len()) as u64;
+        Ok(Self { threads: Threads::new(first_step, LANES as u64), kernel })
     }
 }
 
 impl Engine<Vec<u64>> for Passes<'_> {
-    fn step(&mut self, remaining: Range<u64>, counts: &mut Vec<u64>) -> Result<u64, Error> {
-        let new_worker = || self.plan.worker();
+    fn step(&mut self, remaining: Range<u64>, counts: &mut Vec<u64>) -> Result<u64> {
+        let new_worker = || self.kernel.worker();
         let end = self.threads.step(remaining, new_worker, |worker, draws| {
             vectorised(
                 #[inline(always)]
-                || self.plan.count(worker, draws),
+                || self.kernel.count(worker, draws),
             )
         });
         for worker in self.threads.workers() {
@@ -77,7 +77,7 @@ impl Engine<Vec<u64>> for Passes<'_> {
 
 /// On its own, because inside a larger loop the compiler leaves it scalar.
 #[inline(never)]
-fn first_tries(columns: &mut [Column], seed: u64, first: u64, block: usize) {
+fn first_tries(columns: &mut [PerLane], seed: u64, first: u64, block: usize) {
     let [a, b, c, d] = columns else { unreachable!("a block has four words") };
     vectorised(
         #[inline(always)]
@@ -90,12 +90,12 @@ fn first_tries(columns: &mut [Column], seed: u64, first: u64, block: usize) {
     );
 }
 
-fn packing(inputs: &[Input], deck: usize) -> Vec<Part> {
+fn packing(inputs: &[Input], deck: usize) -> Vec<Field> {
     let mut by_position = std::collections::BTreeMap::<usize, Vec<u32>>::new();
-    let mut parts = Vec::new();
+    let mut fields = Vec::new();
     for (to, input) in (0..).zip(inputs) {
         match input {
-            Input::Digit { digit, bit } => parts.push(Part::Bit { digit: *digit, from: *bit, to }),
+            Input::Digit { digit, bit } => fields.push(Field::Bit { digit: *digit, from: *bit, to }),
             Input::Card { position, marks } => {
                 let bits_by_place = by_position.entry(*position).or_insert_with(|| vec![0; deck]);
                 bits_by_place
@@ -105,17 +105,17 @@ fn packing(inputs: &[Input], deck: usize) -> Vec<Part> {
             }
         }
     }
-    parts.extend(
-        by_position.into_iter().map(|(position, bits_by_place)| Part::Card { position, bits_by_place }),
+    fields.extend(
+        by_position.into_iter().map(|(position, bits_by_place)| Field::Card { position, bits_by_place }),
     );
-    parts
+    fields
 }
 
-impl Plan<'_> {
-    fn worker(&self) -> Worker {
+impl DrawKernel<'_> {
+    fn worker(&self) -> DrawWorker {
         let mut registers = self.machine.registers();
         self.machine.share(&mut registers, |_| unreachable!("every input varies"));
-        Worker {
+        DrawWorker {
             registers,
             random: vec![[0; LANES]; 4],
             digits: vec![[0; LANES]; self.space.radixes.len()],
@@ -125,7 +125,7 @@ impl Plan<'_> {
     }
 
     #[inline(always)]
-    fn count(&self, worker: &mut Worker, draws: Range<u64>) {
+    fn count(&self, worker: &mut DrawWorker, draws: Range<u64>) {
         for first in draws.clone().step_by(LANES) {
             self.draw_digits(worker, first);
             self.put_back(&mut worker.digits);
@@ -136,7 +136,7 @@ impl Plan<'_> {
     }
 
     #[inline(always)]
-    fn draw_digits(&self, Worker { random, digits, .. }: &mut Worker, first: u64) {
+    fn draw_digits(&self, DrawWorker { random, digits, .. }: &mut DrawWorker, first: u64) {
         let seed = self.seed;
         for (block, words) in self.words.chunks(4).enumerate() {
             first_tries(random, seed, first, block);
@@ -158,7 +158,7 @@ impl Plan<'_> {
 
     /// Turns each deal's Lehmer code into places in the deck.
     #[inline(always)]
-    fn put_back(&self, digits: &mut [Column]) {
+    fn put_back(&self, digits: &mut [PerLane]) {
         for deal in &self.space.deals {
             for position in deal.clone().rev() {
                 let (taken, later) =
@@ -173,17 +173,17 @@ impl Plan<'_> {
     }
 
     #[inline(always)]
-    fn pack(&self, Worker { digits, packed, inputs, .. }: &mut Worker) {
-        for (parts, planes) in self.packings.iter().zip(inputs) {
+    fn pack(&self, DrawWorker { digits, packed, inputs, .. }: &mut DrawWorker) {
+        for (fields, planes) in self.packings.iter().zip(inputs) {
             packed.fill(0);
-            for part in parts {
-                match *part {
-                    Part::Card { position, ref bits_by_place } => {
+            for field in fields {
+                match *field {
+                    Field::Card { position, ref bits_by_place } => {
                         for (packed, &place) in packed.iter_mut().zip(&digits[position]) {
                             *packed |= bits_by_place[place as usize];
                         }
                     }
-                    Part::Bit { digit, from, to } => {
+                    Field::Bit { digit, from, to } => {
                         for (packed, value) in packed.iter_mut().zip(&digits[digit]) {
                             *packed |= (value >> from & 1) << to;
                         }

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::random::Word;
+use super::random::RandomWord;
 use crate::backend::Pace;
 use crate::backend::gpu::wgsl::{self, Code, Module, THREADS};
 use crate::backend::gpu::{Batch, Batches, Device, Kernel, Shader};
-use crate::base::Error;
+use crate::base::{Result, Watch};
 use crate::program::Program;
 
 /// With a retry loop for each word, still far inside lavapipe's 65,535 loop turns for a thread.
@@ -19,18 +19,18 @@ pub struct Draws {
     bins: usize,
 }
 
-pub fn engine(program: &Program, seed: u64, device: Device) -> Result<Batches<Draws>, Error> {
+pub fn engine(program: &Program, seed: u64, device: Device, watch: &Watch) -> Result<Batches<Draws>> {
     let module = generate(program)?;
-    let kernel = Kernel::new(device, &module.wgsl, &module.tables, program.bins + 1)?;
+    let kernel = Kernel::new(device, module.wgsl, module.tables, program.bins + 1, watch)?;
     let pace = Pace::new(WORKGROUP_DRAWS, MOST_WORKGROUPS * WORKGROUP_DRAWS);
     Ok(Batches::new(Draws { seed, bins: program.bins }, kernel, pace))
 }
 
-pub fn generate(program: &Program) -> Result<Module, Error> {
+pub fn generate(program: &Program) -> Result<Module> {
     let mut code = Code::new(program)?;
     code.constant("DRAWS_PER_THREAD", DRAWS_PER_THREAD);
     code.open("fn play(draw: vec2u, seed: vec2u) -> u32");
-    for Word { index, digits, product, threshold } in Word::all(&program.space) {
+    for RandomWord { index, digits, product, threshold } in RandomWord::all(&program.space) {
         let (block, part) = (index / 4, index % 4);
         if part == 0 {
             code.line(format!("let block_{block} = threefry(vec4u(draw, {block}u, 0u), seed);"));
@@ -57,6 +57,10 @@ pub fn generate(program: &Program) -> Result<Module, Error> {
 impl Shader for Draws {
     type Tally = Vec<u64>;
 
+    fn workgroup_items(&self) -> u64 {
+        WORKGROUP_DRAWS
+    }
+
     fn batch(&self, draws: Range<u64>) -> Batch {
         let count = draws.end - draws.start;
         Batch {
@@ -68,7 +72,7 @@ impl Shader for Draws {
         }
     }
 
-    fn accept(&self, draws: Range<u64>, output: &[u32], counts: &mut Vec<u64>) -> Result<(), Error> {
+    fn accept(&self, draws: Range<u64>, output: &[u32], counts: &mut Vec<u64>) -> Result {
         wgsl::accept_histogram(draws, output, counts)
     }
 }

@@ -4,30 +4,35 @@ mod cpu;
 mod gpu;
 mod random;
 
+use std::collections::BTreeMap;
+use std::ops::Range;
+
 use crate::backend::{Engine, Job, Options, job};
-use crate::base::Error;
+use crate::base::{ErrorKind, Result, Watch};
 use crate::language::Scenario;
-use crate::language::reference::State;
+use crate::language::reference::{self, State};
 use crate::methods::{Distribution, Run};
 use crate::program::Program;
 use crate::program::space::{self, Space};
 
-/// Counts the outcomes of `draws` random states. One seed gives the same counts on any back end,
-/// with any number of threads, and in every release.
-///
-/// ```
-/// use deckmath::{Options, Outcome, Scenario, simulate};
-///
-/// let pair: Scenario = "deck 1..13 times 4\n draw 2\n outcome card[1] == card[2]".parse()?;
-/// let sample = simulate(&pair, 1_000_000, 7, &Options::default())?.distribution;
-/// assert!((sample.probability(&Outcome::Boolean(true)).unwrap().to_f64() - 1.0 / 17.0).abs() < 1e-3);
-/// # Ok::<(), deckmath::Error>(())
-/// ```
-pub fn simulate(scenario: &Scenario, draws: u64, seed: u64, options: &Options) -> Result<Run, Error> {
-    let job = Simulation::new(scenario, seed);
-    let mut counts = job.empty_tally();
-    let stints = job::run(&job, 0..draws, &mut counts, options, &mut |_, _| Ok(()))?;
-    Ok(Run { distribution: Distribution::from_bins(scenario, &counts), stints })
+impl Scenario {
+    /// Counts the outcomes of `draws` random states. One seed gives the same counts on any back end,
+    /// with any number of threads, and in every release.
+    ///
+    /// ```
+    /// use deckmath::{Options, Outcome, Scenario};
+    ///
+    /// let pair: Scenario = "deck 1..13 times 4\n draw 2\n outcome card[1] == card[2]".parse()?;
+    /// let sample = pair.simulate(1_000_000, 7, &Options::default())?.distribution;
+    /// assert!((sample.probability(&Outcome::Boolean(true)).unwrap().to_f64() - 1.0 / 17.0).abs() < 1e-3);
+    /// # Ok::<(), deckmath::Diagnostic>(())
+    /// ```
+    pub fn simulate(&self, draws: u64, seed: u64, options: &Options) -> Result<Run> {
+        let job = Simulation::new(self, seed);
+        let mut counts = job.empty_tally();
+        let stints = job::run(&job, 0..draws, &mut counts, options, &mut |_, _| Ok(()))?;
+        Ok(Run { distribution: Distribution::from_bins(self, &counts), stints })
+    }
 }
 
 /// The state that a simulation plays as draw number `draw`.
@@ -50,6 +55,23 @@ pub fn state(scenario: &Scenario, seed: u64, draw: u64) -> State {
     }
 }
 
+/// The reference evaluator's counts on some draws of a simulation.
+pub fn played(
+    scenario: &Scenario,
+    seed: u64,
+    draws: Range<u64>,
+    watch: &Watch,
+) -> Result<BTreeMap<i64, u64>> {
+    let mut counts = BTreeMap::new();
+    for draw in draws {
+        watch.check()?;
+        if let Some(outcome) = reference::play(scenario, &state(scenario, seed, draw), |_, _| {}) {
+            *counts.entry(outcome).or_default() += 1;
+        }
+    }
+    Ok(counts)
+}
+
 pub struct Simulation {
     program: Program,
     seed: u64,
@@ -64,18 +86,22 @@ impl Simulation {
 impl Job for Simulation {
     /// The count in each bin.
     type Tally = Vec<u64>;
-    const FASTER_ROUTE: &str = "A hundredth of the draws costs one decimal place, and `exact` may need none.";
+    const FASTER_ROUTE: &str = "a hundredth of the draws costs one decimal place, and `exact` may need none";
 
     fn empty_tally(&self) -> Vec<u64> {
         vec![0; self.program.bins]
     }
 
-    fn cpu(&self) -> Result<Box<dyn Engine<Vec<u64>> + '_>, Error> {
-        Ok(Box::new(cpu::Passes::new(&self.program, self.seed)?))
+    fn cpu(&self, watch: &Watch) -> Result<Box<dyn Engine<Vec<u64>> + '_>> {
+        Ok(Box::new(cpu::Passes::new(&self.program, self.seed, watch)?))
     }
 
-    fn gpu(&self, device: crate::backend::gpu::Device) -> Result<Box<dyn Engine<Vec<u64>> + '_>, Error> {
-        Ok(Box::new(gpu::engine(&self.program, self.seed, device)?))
+    fn gpu(
+        &self,
+        device: crate::backend::gpu::Device,
+        watch: &Watch,
+    ) -> Result<Box<dyn Engine<Vec<u64>> + '_>> {
+        Ok(Box::new(gpu::engine(&self.program, self.seed, device, watch)?))
     }
 }
 
@@ -92,14 +118,16 @@ mod tests {
         (0..random).map(|seed| random_scenario(seed, u64::MAX)).chain(texts.map(|text| text.parse().unwrap()))
     }
 
-    /// On draws whose numbers carry into the upper 32 bits.
-    fn assert_matches_reference(scenario: &Scenario, device: Option<&crate::backend::gpu::Device>) {
+    /// On draws whose numbers carry into the upper 32 bits. False if the rules are past a limit.
+    fn assert_matches_reference(scenario: &Scenario, device: Option<&crate::backend::gpu::Device>) -> bool {
         let (seed, mut draws) = (0xfeed_0000_0000_beef, (1 << 32) - 300..(1 << 32) + 401);
-        let expected = crate::methods::verify::played(scenario, seed, draws.clone());
+        let expected = played(scenario, seed, draws.clone(), &Watch::default()).unwrap();
 
         let job = Simulation::new(scenario, seed);
-        let mut engine = match device.map_or_else(|| job.cpu(), |device| job.gpu(device.clone())) {
-            Err(Error::Limit(_)) => return,
+        let mut engine = match device
+            .map_or_else(|| job.cpu(&Watch::default()), |device| job.gpu(device.clone(), &Watch::default()))
+        {
+            Err(error) if error.kind() == ErrorKind::Limit => return false,
             engine => engine.unwrap(),
         };
         let mut counts = job.empty_tally();
@@ -111,17 +139,21 @@ mod tests {
             "{}",
             scenario.source().text()
         );
+        true
     }
 
     #[test]
     fn the_cpu_matches_the_reference() {
-        scenarios(200).for_each(|scenario| assert_matches_reference(&scenario, None));
+        let compared = scenarios(200).filter(|scenario| assert_matches_reference(scenario, None)).count();
+        assert!(compared >= 200, "only {compared} were within the limits");
     }
 
     #[test]
     fn the_gpu_matches_the_reference() {
         let device = gpu_or_skip!();
-        scenarios(20).for_each(|scenario| assert_matches_reference(&scenario, Some(&device)));
+        let compared =
+            scenarios(20).filter(|scenario| assert_matches_reference(scenario, Some(&device))).count();
+        assert!(compared >= 20, "only {compared} were within the limits");
     }
 
     #[test]

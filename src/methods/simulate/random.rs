@@ -45,7 +45,7 @@ pub fn first_tries(seed: u64, draw: u64, block: usize) -> [u32; 4] {
 }
 
 /// One random word of a draw, and the digits that it decides.
-pub struct Word {
+pub struct RandomWord {
     pub index: usize,
     pub digits: Range<usize>,
     /// The digits' combinations, modulo 2^32.
@@ -54,7 +54,7 @@ pub struct Word {
     pub threshold: u32,
 }
 
-impl Word {
+impl RandomWord {
     pub fn all(space: &Space) -> Vec<Self> {
         let mut groups: Vec<(Range<usize>, u64)> = Vec::new();
         for (digit, &radix) in space.radixes.iter().enumerate() {
@@ -100,7 +100,7 @@ pub fn take_digit(word: &mut u32, radix: u64) -> u32 {
 /// The digits of one draw, worked out plainly.
 pub fn digits(space: &Space, seed: u64, draw: u64) -> Vec<u64> {
     let mut digits = Vec::new();
-    for word in Word::all(space) {
+    for word in RandomWord::all(space) {
         let mut rest = word.unbiased(first_tries(seed, draw, word.index / 4)[word.index % 4], seed, draw);
         digits
             .extend(space.radixes[word.digits].iter().map(|&radix| u64::from(take_digit(&mut rest, radix))));

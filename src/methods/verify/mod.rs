@@ -2,15 +2,15 @@
 
 mod statistics;
 
-use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use crate::backend::{Backend, Options, Processor};
-use crate::base::Error;
+use crate::base::{Diagnostic, ErrorKind, Result};
 use crate::language::{Scenario, reference};
+use crate::methods::simulate::played;
 use crate::methods::{Distribution, Run};
 
-/// The chance, at most, that [`verify`] calls a correct simulation wrong.
+/// The chance, at most, that [`Scenario::verify`] calls a correct simulation wrong.
 pub const SIGNIFICANCE: f64 = 1e-6;
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(60);
 /// Operations that the reference evaluator gets through in a second or two.
@@ -47,51 +47,53 @@ pub enum Verdict {
     Skipped,
 }
 
-/// Runs every method on the CPU and on every adapter that `options` allow. Exact methods must give
-/// equal counts. Simulations of `draws` draws must be equal to each other, and fit the exact counts
-/// at [`SIGNIFICANCE`]. A run estimated at more than [`Options::time_limit`], a minute by default,
-/// is skipped.
-pub fn verify(scenario: &Scenario, draws: u64, seed: u64, options: &Options) -> Result<Vec<Check>, Error> {
-    let mut processors = vec![Processor::Cpu(rayon::current_num_threads())];
-    if options.backend != Backend::Cpu {
-        let adapters = crate::backend::gpu::matching(options.adapter.as_deref())?;
-        if adapters.is_empty() && options.backend == Backend::Gpu {
-            return Err(Error::NoAdapter);
+impl Scenario {
+    /// Runs every method on the CPU and on every adapter that `options` allow. Exact methods must give
+    /// equal counts. Simulations of `draws` draws must be equal to each other, and fit the exact counts
+    /// at [`SIGNIFICANCE`]. Each run has the [`Options::time_limit`] to itself, a minute by
+    /// default, and is skipped if that is not enough.
+    pub fn verify(&self, draws: u64, seed: u64, options: &Options) -> Result<Vec<Check>> {
+        let mut processors = vec![Processor::Cpu(rayon::current_num_threads())];
+        if options.backend != Backend::Cpu {
+            let adapters = options.adapter.matching(crate::backend::adapters())?;
+            if adapters.is_empty() && options.backend == Backend::Gpu {
+                return Err(Diagnostic::no_adapter());
+            }
+            processors.extend(adapters.into_iter().map(Processor::Gpu));
         }
-        processors.extend(adapters.into_iter().map(Processor::Gpu));
+        let options = options.clone().time_limit(options.watch.limit().unwrap_or(DEFAULT_TIME_LIMIT));
+        let mut verifier = Verifier { scenario: self, exact: None, sample: None, checks: Vec::new() };
+        verifier.check_exact("exact", Processor::Cpu(1), || self.exact(&options))?;
+        verifier.check_reference(seed, &options)?;
+        for processor in &processors {
+            verifier.check_exact("enumerate", processor.clone(), || {
+                on(processor, &options, |options| self.enumerate(options))
+            })?;
+        }
+        for processor in &processors {
+            verifier.check_sample(processor, draws, || {
+                on(processor, &options, |options| self.simulate(draws, seed, options))
+            })?;
+        }
+        Ok(verifier.checks)
     }
-    let options = options.clone().time_limit(options.time_limit.unwrap_or(DEFAULT_TIME_LIMIT));
-    let mut panel = Panel { scenario, exact: None, sample: None, checks: Vec::new() };
-    panel.hear_exact("exact", Processor::Cpu(1), || crate::methods::exact(scenario));
-    panel.hear_reference(seed, &options);
-    for processor in &processors {
-        panel.hear_exact("enumerate", processor.clone(), || {
-            on(processor, &options, |options| crate::methods::enumerate(scenario, options))
-        });
-    }
-    for processor in &processors {
-        panel.hear_sample(processor, draws, || {
-            on(processor, &options, |options| crate::methods::simulate(scenario, draws, seed, options))
-        });
-    }
-    Ok(panel.checks)
 }
 
 /// Runs `job` on that processor alone: a fall back to the CPU would hide a faulty GPU.
 fn on(
     processor: &Processor,
     options: &Options,
-    job: impl Fn(&Options) -> Result<Run, Error>,
-) -> Result<Distribution, Error> {
+    job: impl Fn(&Options) -> Result<Run>,
+) -> Result<Distribution> {
     let run = job(&options.clone().only(processor))?;
     match run.stints.iter().all(|stint| stint.processor == *processor) {
         true => Ok(run.distribution),
-        false => Err(Error::Gpu("it did not finish".into())),
+        false => Err(ErrorKind::Gpu.says("it did not finish")),
     }
 }
 
 /// The results so far.
-struct Panel<'a> {
+struct Verifier<'a> {
     scenario: &'a Scenario,
     /// The first exact result, and its method.
     exact: Option<(&'static str, Distribution)>,
@@ -99,83 +101,84 @@ struct Panel<'a> {
     checks: Vec<Check>,
 }
 
-type Finding = (Verdict, String);
+type Judgement = (Verdict, String);
 
-impl Panel<'_> {
-    fn hear(
+impl Verifier<'_> {
+    fn record(
         &mut self,
         method: &'static str,
         processor: Processor,
-        judge: impl FnOnce(&mut Self) -> Result<Finding, Error>,
-    ) {
+        judge: impl FnOnce(&mut Self) -> Result<Judgement>,
+    ) -> Result {
         let started = Instant::now();
-        let (verdict, detail) = judge(self).unwrap_or_else(|error| match error {
-            // The first sentence has the cause; the rest is advice for running it alone.
-            Error::Limit(cause) => (Verdict::Skipped, cause.split(". ").next().unwrap_or_default().into()),
-            error => (Verdict::Differs, error.to_string()),
-        });
+        let (verdict, detail) = match judge(self) {
+            Ok(judgement) => judgement,
+            Err(error) if error.kind() == ErrorKind::Stopped => return Err(error),
+            Err(error) if error.kind().is_limit() => (Verdict::Skipped, error.message().into()),
+            Err(error) => (Verdict::Differs, error.message().into()),
+        };
         self.checks.push(Check { method, processor, time: started.elapsed(), verdict, detail });
+        Ok(())
     }
 
-    fn hear_exact(
+    fn check_exact(
         &mut self,
         method: &'static str,
         processor: Processor,
-        count: impl FnOnce() -> Result<Distribution, Error>,
-    ) {
-        self.hear(method, processor, |panel| {
+        count: impl FnOnce() -> Result<Distribution>,
+    ) -> Result {
+        self.record(method, processor, |verifier| {
             let found = count()?;
-            Ok(match &panel.exact {
+            Ok(match &verifier.exact {
                 Some((baseline, expected)) => equal(&found, expected, &format!("`{baseline}`")),
                 None => {
-                    let finding = (
+                    let judgement = (
                         Verdict::Baseline,
                         format!("{} outcomes, total {}", found.rows().len(), found.total()),
                     );
-                    panel.exact = Some((method, found));
-                    finding
+                    verifier.exact = Some((method, found));
+                    judgement
                 }
             })
-        });
+        })
     }
 
     /// The reference evaluator on every state if there are few, or else on a short simulation.
-    fn hear_reference(&mut self, seed: u64, options: &Options) {
-        let scenario = self.scenario;
+    fn check_reference(&mut self, seed: u64, options: &Options) -> Result {
+        let (scenario, options) = (self.scenario, &options.start());
         let affordable = REFERENCE_OPERATIONS / (scenario.size + 10 * scenario.positions() as u64);
         if scenario.states() <= affordable.into() {
-            return self.hear_exact("reference", Processor::Cpu(1), || {
-                Ok(Distribution::new(scenario, reference::count(scenario)))
+            return self.check_exact("reference", Processor::Cpu(1), || {
+                Ok(Distribution::new(scenario, reference::count(scenario, &options.watch)?))
             });
         }
-        self.hear("reference", Processor::Cpu(1), |_| {
+        self.record("reference", Processor::Cpu(1), |_| {
             let draws = affordable.min(MOST_REFERENCE_DRAWS);
             let expected =
-                crate::methods::simulate(scenario, draws, seed, &options.clone().backend(Backend::Cpu))?
-                    .distribution;
-            let found = Distribution::new(scenario, played(scenario, seed, 0..draws));
+                scenario.simulate(draws, seed, &options.clone().backend(Backend::Cpu))?.distribution;
+            let found = Distribution::new(scenario, played(scenario, seed, 0..draws, &options.watch)?);
             Ok(equal(
                 &found,
                 &expected,
                 &format!("`simulate` on its first {draws} draws; all states would take too long"),
             ))
-        });
+        })
     }
 
-    fn hear_sample(
+    fn check_sample(
         &mut self,
         processor: &Processor,
         draws: u64,
-        simulate: impl FnOnce() -> Result<Distribution, Error>,
-    ) {
-        self.hear("simulate", processor.clone(), |panel| {
+        simulate: impl FnOnce() -> Result<Distribution>,
+    ) -> Result {
+        self.record("simulate", processor.clone(), |verifier| {
             let found = simulate()?;
-            if let Some(expected) = &panel.sample {
+            if let Some(expected) = &verifier.sample {
                 return Ok(equal(&found, expected, "the first simulation"));
             }
-            let finding = match &panel.exact {
+            let judgement = match &verifier.exact {
                 Some((method, exact)) => {
-                    match statistics::misfit(&found, draws, exact, &panel.scenario.states()) {
+                    match statistics::misfit(&found, draws, exact, &verifier.scenario.states()) {
                         Some(misfit) => (Verdict::Differs, format!("{misfit} by `{method}`")),
                         None => (
                             Verdict::Agrees,
@@ -185,24 +188,13 @@ impl Panel<'_> {
                 }
                 None => (Verdict::Baseline, format!("{draws} draws, with no exact result to fit")),
             };
-            panel.sample = Some(found);
-            Ok(finding)
-        });
+            verifier.sample = Some(found);
+            Ok(judgement)
+        })
     }
 }
 
-/// The reference evaluator's counts on some draws of a simulation.
-pub fn played(scenario: &Scenario, seed: u64, draws: std::ops::Range<u64>) -> BTreeMap<i64, u64> {
-    let mut counts = BTreeMap::new();
-    for outcome in draws.filter_map(|draw| {
-        reference::play(scenario, &crate::methods::simulate::state(scenario, seed, draw), |_, _| {})
-    }) {
-        *counts.entry(outcome).or_default() += 1;
-    }
-    counts
-}
-
-fn equal(found: &Distribution, expected: &Distribution, baseline: &str) -> Finding {
+fn equal(found: &Distribution, expected: &Distribution, baseline: &str) -> Judgement {
     match found.beside(expected).find(|(_, found, expected)| found != expected) {
         Some((outcome, found, expected)) => (
             Verdict::Differs,
@@ -225,15 +217,16 @@ mod tests {
         };
         let scenarios = [0, 1, 2].map(|method| rules(if method == wrong { 51 } else { 50 }));
         let (cpu, options) = (Processor::Cpu(1), Options::default());
-        let mut panel = Panel { scenario: &scenarios[0], exact: None, sample: None, checks: Vec::new() };
-        panel.hear_exact("exact", cpu.clone(), || crate::methods::exact(&scenarios[0]));
-        panel.hear_exact("enumerate", cpu.clone(), || {
-            Ok(crate::methods::enumerate(&scenarios[1], &options)?.distribution)
-        });
-        panel.hear_sample(&cpu, 1_000_000, || {
-            Ok(crate::methods::simulate(&scenarios[2], 1_000_000, 1, &options)?.distribution)
-        });
-        panel.checks.iter().map(|check| check.verdict).collect()
+        let mut verifier =
+            Verifier { scenario: &scenarios[0], exact: None, sample: None, checks: Vec::new() };
+        verifier.check_exact("exact", cpu.clone(), || scenarios[0].exact(&options)).unwrap();
+        verifier
+            .check_exact("enumerate", cpu.clone(), || Ok(scenarios[1].enumerate(&options)?.distribution))
+            .unwrap();
+        verifier
+            .check_sample(&cpu, 1_000_000, || Ok(scenarios[2].simulate(1_000_000, 1, &options)?.distribution))
+            .unwrap();
+        verifier.checks.iter().map(|check| check.verdict).collect()
     }
 
     #[test]

@@ -8,7 +8,7 @@ use std::io::{BufRead, BufReader, Read};
 use serde::{Deserialize, Serialize};
 
 use super::{Part, RowsMark, Shard, Tally, Task};
-use crate::base::Error;
+use crate::base::{ErrorKind, Result};
 use crate::language::{Scenario, Source};
 use crate::shuffle::faro::{Shuffle, sweep};
 
@@ -84,11 +84,11 @@ impl Part {
     }
 
     /// Reads a file, which messages call `name`.
-    pub fn read(name: &str, reader: impl Read) -> Result<Self, Error> {
+    pub fn read(name: &str, reader: impl Read) -> Result<Self> {
         let body = unsealed(BufReader::new(reader));
         let part =
             body.and_then(|body| Self::from_body(&body).map_err(|cause| format!("is damaged: {cause}")));
-        part.map_err(|fault| Error::Input(format!("{name} {fault}")))
+        part.map_err(|fault| ErrorKind::Input.says(format!("{name} {fault}")))
     }
 
     fn from_body(body: &[u8]) -> Result<Self, String> {
@@ -187,7 +187,7 @@ impl From<&Task> for Job {
 }
 
 impl Job {
-    fn task(self) -> Result<Task, Error> {
+    fn task(self) -> Result<Task> {
         let checked = |Rules { name, text, set }: Rules| {
             let settings = set.iter().map(|setting| setting.parse()).collect::<Result<Vec<_>, _>>()?;
             Scenario::new(Source::new(name, text), &settings)

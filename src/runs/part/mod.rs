@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 
 use self::task::Tally;
 pub use self::task::{Finding, Task};
-use crate::backend::{Options, Stint};
-use crate::base::{Error, text};
+use crate::backend::{Options, WorkShare};
+use crate::base::{Diagnostic, ErrorKind, Result, text};
 
 /// One of `count` equal parts of a job, numbered from 1. It parses and displays as `I/N`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,16 +71,16 @@ impl Shard {
 }
 
 impl FromStr for Shard {
-    type Err = Error;
+    type Err = Diagnostic;
 
-    fn from_str(typed: &str) -> Result<Self, Error> {
+    fn from_str(typed: &str) -> Result<Self> {
         let number = |typed: &str| u64::try_from(text::whole_number(typed)?).ok();
         let shard = typed
             .split_once('/')
             .and_then(|(index, count)| Some(Self { index: number(index)?, count: number(count)? }));
         shard
             .filter(|shard| shard.is_valid())
-            .ok_or_else(|| Error::Input("a shard is I/N, with I from 1 to N, as in 3/8".into()))
+            .ok_or_else(|| ErrorKind::Input.says("a shard is I/N, with I from 1 to N, as in 3/8"))
     }
 }
 
@@ -92,7 +92,7 @@ impl std::fmt::Display for Shard {
 
 impl Part {
     /// With nothing done yet.
-    pub fn new(task: Task, shard: Shard) -> Result<Self, Error> {
+    pub fn new(task: Task, shard: Shard) -> Result<Self> {
         let range = shard.of(task.items()?);
         Ok(Self { tally: task.empty_tally(), task, shard, next: range.start, range, rows: None })
     }
@@ -125,7 +125,7 @@ impl Part {
     }
 
     /// Does the rest. Whatever the result, the part then holds exactly the steps that ended.
-    pub fn finish(&mut self, options: &Options, keeper: &mut dyn Keeper) -> Result<Vec<Stint>, Error> {
+    pub fn finish(&mut self, options: &Options, keeper: &mut dyn Keeper) -> Result<Vec<WorkShare>> {
         let (task, remaining, keeps_rows) =
             (self.task.clone(), self.next..self.range.end, self.rows.is_some());
         let mut tally = self.tally.clone();
@@ -143,15 +143,15 @@ impl Part {
     }
 
     /// The result so far.
-    pub fn finding(&self) -> Result<Finding<'_>, Error> {
+    pub fn finding(&self) -> Result<Finding<'_>> {
         self.task.finding(&self.tally)
     }
 
     /// Joins every shard of one job, each with the name that messages call it by.
-    pub fn merge(parts: impl IntoIterator<Item = Result<(String, Self), Error>>) -> Result<Self, Error> {
+    pub fn merge(parts: impl IntoIterator<Item = Result<(String, Self)>>) -> Result<Self> {
         let mut parts = parts.into_iter();
         let (first_name, first) =
-            parts.next().ok_or_else(|| Error::Input("there is nothing to merge".into()))??;
+            parts.next().ok_or_else(|| ErrorKind::Input.says("there is nothing to merge"))??;
         let (mut whole, count) = (Self::new(first.task.clone(), Shard::WHOLE)?, first.shard.count);
         let mut names = std::collections::BTreeMap::new();
         for part in [Ok((first_name.clone(), first))].into_iter().chain(parts) {
@@ -168,16 +168,17 @@ impl Part {
                 whole.tally.merge(&part.tally);
                 continue;
             };
-            return Err(Error::Input(format!("{name} {fault}")));
+            return Err(ErrorKind::Input.says(format!("{name} {fault}")));
         }
         let absent = (1..=count).filter(|index| !names.contains_key(index));
         let listed: Vec<String> = absent.take(20).map(|index| Shard { index, count }.to_string()).collect();
         match count - names.len() as u64 {
             0 => Ok(Self { next: whole.range.end, ..whole }),
-            1 => Err(Error::Input(format!("shard {} is missing", listed[0]))),
+            1 => Err(ErrorKind::Input.says(format!("shard {} is missing", listed[0]))),
             missing => {
                 let more = if missing > listed.len() as u64 { ", …" } else { "" };
-                Err(Error::Input(format!("{missing} shards are missing: {}{more}", listed.join(", "))))
+                Err(ErrorKind::Input
+                    .says(format!("{missing} shards are missing: {}{more}", listed.join(", "))))
             }
         }
     }

@@ -3,8 +3,8 @@
 use std::ops::{ControlFlow, Range, RangeInclusive};
 
 use super::Keeper;
-use crate::backend::{Options, Stint, job};
-use crate::base::Error;
+use crate::backend::{Options, WorkShare, job};
+use crate::base::{Diagnostic, Result};
 use crate::language::Scenario;
 use crate::methods::Distribution;
 use crate::methods::enumerate::Enumeration;
@@ -54,7 +54,7 @@ impl Tally {
 }
 
 impl Task {
-    pub(super) fn items(&self) -> Result<u64, Error> {
+    pub(super) fn items(&self) -> Result<u64> {
         match self {
             Self::Enumerate(scenario) => Enumeration::states(scenario),
             Self::Simulate(_, draws, _) => Ok(*draws),
@@ -111,8 +111,8 @@ impl Task {
         keeps_rows: bool,
         keeper: &mut dyn Keeper,
         after_step: &mut AfterStep<'_>,
-    ) -> Result<Vec<Stint>, Error> {
-        let go_on = |flow: ControlFlow<()>| flow.continue_value().ok_or(Error::Stopped);
+    ) -> Result<Vec<WorkShare>> {
+        let go_on = |flow: ControlFlow<()>| flow.continue_value().ok_or_else(Diagnostic::stopped);
         let mut after_bins =
             |bins: &mut Vec<u64>, next: u64| go_on(after_step(keeper, next, &|| Tally::Bins(bins.clone())));
         match (self, tally) {
@@ -134,7 +134,7 @@ impl Task {
         }
     }
 
-    pub(super) fn finding(&self, tally: &Tally) -> Result<Finding<'_>, Error> {
+    pub(super) fn finding(&self, tally: &Tally) -> Result<Finding<'_>> {
         Ok(match (self, tally) {
             (Self::Enumerate(scenario) | Self::Simulate(scenario, ..), Tally::Bins(bins)) => {
                 Finding::Counts(scenario, Distribution::from_bins(scenario, bins))

@@ -27,4 +27,4 @@ pub(crate) mod sweep;
 
 pub use deck::{Shuffle, cycles, route, trace};
 pub use order::{find, order};
-pub use sweep::{Line, Run, Summary, sweep, sweep_rows};
+pub use sweep::{Line, Summary, SweepRun, SweepRun as Run, sweep, sweep_rows};

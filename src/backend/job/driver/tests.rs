@@ -1,6 +1,7 @@
 use std::sync::{Arc, Mutex};
 
 use super::*;
+use crate::base::{ErrorKind, Event, Watch};
 use crate::testing::gpu_or_skip;
 
 /// Records the stretches it is given. A step sleeps, so that the driver sees the intended speeds.
@@ -29,20 +30,20 @@ impl Job for Stretches {
         Vec::new()
     }
 
-    fn cpu(&self) -> Result<Box<dyn Engine<Self::Tally>>, Error> {
+    fn cpu(&self, _: &Watch) -> Result<Box<dyn Engine<Self::Tally>>> {
         Ok(Box::new(self.cpu))
     }
 
-    fn gpu(&self, _: gpu::Device) -> Result<Box<dyn Engine<Self::Tally>>, Error> {
+    fn gpu(&self, _: gpu::Device, _: &Watch) -> Result<Box<dyn Engine<Self::Tally>>> {
         Ok(Box::new(self.gpu))
     }
 }
 
 impl Engine<Vec<Range<u64>>> for Script {
-    fn step(&mut self, remaining: Range<u64>, tally: &mut Vec<Range<u64>>) -> Result<u64, Error> {
+    fn step(&mut self, remaining: Range<u64>, tally: &mut Vec<Range<u64>>) -> Result<u64> {
         std::thread::sleep(TRIAL / 4);
         self.steps_until_failure =
-            self.steps_until_failure.checked_sub(1).ok_or(Error::Gpu("unplugged".into()))?;
+            self.steps_until_failure.checked_sub(1).ok_or(ErrorKind::Gpu.says("unplugged"))?;
         let end = remaining.end.min(remaining.start + self.items_a_step);
         match tally.last_mut() {
             Some(last) if last.end == remaining.start => last.end = end,
@@ -52,8 +53,8 @@ impl Engine<Vec<Range<u64>>> for Script {
     }
 }
 
-/// Whether each stint was a GPU's, and the notes.
-fn drive(backend: Backend, job: Stretches, total: u64) -> Result<(Vec<bool>, String), Error> {
+/// Whether each share was a GPU's, and the notes.
+fn drive(backend: Backend, job: Stretches, total: u64) -> Result<(Vec<bool>, String)> {
     let notes = Arc::new(Mutex::new(String::new()));
     let heard = notes.clone();
     let options = Options::default().backend(backend).observer(move |event| {
@@ -70,10 +71,10 @@ fn drive(backend: Backend, job: Stretches, total: u64) -> Result<(Vec<bool>, Str
         options: &options,
         after_step: &mut |_, _| Ok(()),
     };
-    let stints = driver.run(|| gpu::Device::open(None, true))?;
+    let shares = driver.run(crate::testing::open_gpu)?;
     assert_eq!((tally.len(), &tally[0]), (1, &(0..total)), "every item once");
-    assert_eq!(stints.iter().map(|stint| stint.items).sum::<u64>(), total);
-    let on_gpu = stints.iter().map(|stint| matches!(stint.processor, Processor::Gpu(_)));
+    assert_eq!(shares.iter().map(|share| share.items).sum::<u64>(), total);
+    let on_gpu = shares.iter().map(|share| matches!(share.processor, Processor::Gpu(_)));
     Ok((on_gpu.collect(), notes.lock().unwrap().clone()))
 }
 
@@ -95,8 +96,8 @@ fn auto_leaves_a_slower_gpu() {
 fn the_cpu_finishes_what_a_failed_gpu_began() {
     gpu_or_skip!();
     let job = Stretches { cpu: steady(SAMPLE), gpu: Script { steps_until_failure: 3, ..steady(SAMPLE) } };
-    let (stints, notes) = drive(Backend::Gpu, job, 5 * SAMPLE).unwrap();
-    assert_eq!(stints, [true, false]);
+    let (shares, notes) = drive(Backend::Gpu, job, 5 * SAMPLE).unwrap();
+    assert_eq!(shares, [true, false]);
     assert!(notes.contains("unplugged"), "{notes}");
 }
 
@@ -104,18 +105,16 @@ fn the_cpu_finishes_what_a_failed_gpu_began() {
 fn a_gpu_that_miscounts_is_not_used() {
     gpu_or_skip!();
     let job = || Stretches { cpu: steady(SAMPLE), gpu: Script { miscounts: true, ..steady(SAMPLE) } };
-    assert!(matches!(drive(Backend::Gpu, job(), SAMPLE), Err(Error::Gpu(_))));
-    let (stints, notes) = drive(Backend::Auto, job(), 30 * SAMPLE).unwrap();
-    assert_eq!(stints, [false]);
+    assert_eq!(drive(Backend::Gpu, job(), SAMPLE).unwrap_err().kind(), ErrorKind::Gpu);
+    let (shares, notes) = drive(Backend::Auto, job(), 30 * SAMPLE).unwrap();
+    assert_eq!(shares, [false]);
     assert!(notes.contains("disagrees with the CPU"), "{notes}");
 }
 
 #[test]
 fn more_than_a_day_needs_force() {
     let job = Stretches { cpu: steady(1), gpu: steady(1) };
-    let message = drive(Backend::Cpu, job, 1 << 40).unwrap_err().to_string();
-    assert!(
-        message.contains("years") && message.contains("Walk. To run it anyway, add `--force`"),
-        "{message}"
-    );
+    let error = drive(Backend::Cpu, job, 1 << 40).unwrap_err();
+    assert!(error.kind() == ErrorKind::NeedsForce && error.message().contains("years"), "{error}");
+    assert_eq!(error.help(), ["Walk."]);
 }

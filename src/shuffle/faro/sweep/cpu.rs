@@ -3,18 +3,13 @@
 use std::ops::Range;
 use std::time::Instant;
 
-use rayon::prelude::*;
-
-use super::job::Sweep;
+use super::recorder::Sweep;
 use super::sieve::Sieve;
 use super::table::PrimeTable;
 use super::tally::Tally;
 use crate::backend::{Engine, Pace};
-use crate::base::Error;
+use crate::base::Result;
 
-/// A segment's orders stay in the second-level cache.
-const LONGEST_SEGMENT: u64 = 1 << 15;
-const SEGMENTS_PER_THREAD: u64 = 2;
 /// Bounds the rows that wait for the caller.
 const LONGEST_STEP: u64 = 1 << 23;
 /// Entries that the table may gain for each size swept. They cost less than that size does without
@@ -37,7 +32,7 @@ impl<'a> Segments<'a> {
 }
 
 impl Engine<Tally> for Segments<'_> {
-    fn step(&mut self, remaining: Range<u64>, tally: &mut Tally) -> Result<u64, Error> {
+    fn step(&mut self, remaining: Range<u64>, tally: &mut Tally) -> Result<u64> {
         let Self { sweep, sieve, table, pace } = self;
         let (started, window, indexes) = (Instant::now(), sweep.window, pace.next(&remaining));
         let sizes = indexes.end - indexes.start;
@@ -49,14 +44,4 @@ impl Engine<Tally> for Segments<'_> {
         pace.record(sizes, started.elapsed());
         Ok(indexes.end)
     }
-}
-
-/// `range` in pieces that fit the cache and are enough to keep the threads level.
-pub fn segments(Range { start, end }: Range<u64>) -> impl IndexedParallelIterator<Item = Range<u64>> {
-    let pieces = SEGMENTS_PER_THREAD * rayon::current_num_threads() as u64;
-    let length = (end - start).div_ceil(pieces).clamp(1, LONGEST_SEGMENT);
-    (0..(end - start).div_ceil(length) as usize).into_par_iter().with_max_len(1).map(move |piece| {
-        let first = start + piece as u64 * length;
-        first..end.min(first + length)
-    })
 }

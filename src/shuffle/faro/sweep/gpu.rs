@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::job::Sweep;
+use super::recorder::Sweep;
 use super::tally::{Stretch, Tally};
 use crate::backend::Pace;
 use crate::backend::gpu::{Batch, Batches, Device, Kernel, Shader};
-use crate::base::Error;
+use crate::base::{ErrorKind, Result, Watch};
 use crate::shuffle::faro::factor::sieving_primes;
 use crate::shuffle::faro::modular::inverse;
 use crate::shuffle::faro::order::order_modulo_prime;
@@ -25,17 +25,21 @@ type Answer = [u32; 2];
 
 pub struct Orders<'a>(pub &'a Sweep);
 
-pub fn engine(sweep: &Sweep, device: Device) -> Result<Batches<Orders<'_>>, Error> {
+pub fn engine<'a>(sweep: &'a Sweep, device: Device, watch: &Watch) -> Result<Batches<Orders<'a>>> {
     let small_prime =
         |prime: u64| [prime, inverse(prime), u64::from(u32::MAX) / prime, order_modulo_prime(prime)];
     let words = sieving_primes(SIZE_LIMIT).iter().flat_map(|prime| small_prime(prime.value));
     let table: Vec<u32> = words.map(|word| word as u32).collect();
-    let kernel = Kernel::new(device, WGSL, &table, 2 * LONGEST_BATCH as usize)?;
+    let kernel = Kernel::new(device, WGSL.into(), table, 2 * LONGEST_BATCH as usize, watch)?;
     Ok(Batches::new(Orders(sweep), kernel, Pace::new(FIRST_BATCH, LONGEST_BATCH)))
 }
 
 impl Shader for Orders<'_> {
     type Tally = Tally;
+
+    fn workgroup_items(&self) -> u64 {
+        THREADS
+    }
 
     fn batch(&self, indexes: Range<u64>) -> Batch {
         let sizes = indexes.end - indexes.start;
@@ -46,7 +50,7 @@ impl Shader for Orders<'_> {
         }
     }
 
-    fn accept(&self, indexes: Range<u64>, output: &[u32], tally: &mut Tally) -> Result<(), Error> {
+    fn accept(&self, indexes: Range<u64>, output: &[u32], tally: &mut Tally) -> Result {
         let (window, start) = (self.0.window, indexes.start);
         let answers: &[Answer] = output.as_chunks().0;
         let is_possible =
@@ -54,7 +58,7 @@ impl Shader for Orders<'_> {
         let (good, asked) =
             (answers.iter().zip(start..).filter(is_possible).count() as u64, indexes.end - start);
         if good != asked {
-            return Err(Error::Gpu(format!("a batch came back with {good} of its {asked} orders")));
+            return Err(ErrorKind::Gpu.says(format!("a batch came back with {good} of its {asked} orders")));
         }
         self.0.record(indexes, tally, |piece| {
             let answers = &answers[(piece.start - start) as usize..(piece.end - start) as usize];

@@ -11,6 +11,8 @@ mod gpu;
 mod job;
 mod powers;
 mod primes;
+mod recorder;
+mod segments;
 mod sieve;
 mod summary;
 mod table;
@@ -19,26 +21,26 @@ mod window;
 
 use std::ops::{ControlFlow, RangeInclusive};
 
-pub(crate) use self::job::Sweep;
+pub(crate) use self::recorder::Sweep;
 pub use self::summary::{Line, Summary};
 pub(crate) use self::tally::Tally;
 pub(crate) use self::window::Window;
 use super::Shuffle;
-use crate::backend::{Options, Stint};
-use crate::base::Error;
+use crate::backend::{Options, WorkShare};
+use crate::base::{Diagnostic, Error};
 
 /// A finished sweep.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Run {
+pub struct SweepRun {
     /// What it found, which does not depend on what did the work.
     pub summary: Summary,
     /// What did the work. The processor that finished comes last.
-    pub stints: Vec<Stint>,
+    pub stints: Vec<WorkShare>,
 }
 
 /// Sums up the orders of the even sizes in `sizes`. A GPU takes only those below 2^32.
-pub fn sweep(sizes: RangeInclusive<u64>, shuffle: Shuffle, options: &Options) -> Result<Run, Error> {
+pub fn sweep(sizes: RangeInclusive<u64>, shuffle: Shuffle, options: &Options) -> Result<SweepRun, Error> {
     run_whole(Sweep::new(Window::new(sizes, shuffle)?), options, |_| Ok(()))
 }
 
@@ -49,7 +51,7 @@ pub fn sweep_rows(
     shuffle: Shuffle,
     options: &Options,
     mut row: impl FnMut(u64, u64) -> ControlFlow<()>,
-) -> Result<Run, Error> {
+) -> Result<SweepRun, Error> {
     let sweep = Sweep::new(Window::new(sizes, shuffle)?).keeping_rows();
     run_whole(sweep, options, |sweep| sweep.hand_over_rows(&mut row))
 }
@@ -57,11 +59,11 @@ pub fn sweep_rows(
 fn run_whole(
     sweep: Sweep,
     options: &Options,
-    mut after_step: impl FnMut(&Sweep) -> Result<(), Error>,
-) -> Result<Run, Error> {
+    mut after_step: impl FnMut(&Sweep) -> Result<(), Diagnostic>,
+) -> Result<SweepRun, Error> {
     let mut tally = Tally::default();
     let stints = sweep.run(0..sweep.window.decks, &mut tally, options, &mut |_, _| after_step(&sweep))?;
-    Ok(Run { summary: Summary::new(sweep.window, &tally), stints })
+    Ok(SweepRun { summary: Summary::new(sweep.window, &tally), stints })
 }
 
 #[cfg(test)]

@@ -5,8 +5,8 @@
 
 use rayon::prelude::*;
 
-use super::cpu::segments;
 use super::primes;
+use super::segments::segments;
 
 const BLOCK: u64 = u32::BITS as u64;
 /// The odd numbers below 2^30: 352 MB, and all that a sweep to three billion reads.

@@ -4,6 +4,7 @@ use super::gpu::{Orders, WGSL};
 use super::*;
 use crate::backend::Backend;
 use crate::backend::gpu::Shader;
+use crate::base::ErrorKind;
 use crate::shuffle::faro::order;
 use crate::testing::assert_portable;
 
@@ -58,7 +59,7 @@ fn a_batch_with_missing_work_is_refused_whole() {
     let sweep = Sweep::new(Window::new(2..=6, Shuffle::In).unwrap());
     let mut tally = Tally::default();
     for output in [&[2, 1, 0, 0, 3, 1][..], &[2, 1, 4, 1], &[2, 1, 4, 1, 7, 1]] {
-        assert!(matches!(Orders(&sweep).accept(0..3, output, &mut tally), Err(Error::Gpu(_))));
+        assert_eq!(Orders(&sweep).accept(0..3, output, &mut tally).unwrap_err().kind(), ErrorKind::Gpu);
     }
     Orders(&sweep).accept(0..3, &[2, 1, 4, 1, 3, 1], &mut tally).unwrap();
     assert_eq!((tally.decks, tally.order_sum), (3, 9));

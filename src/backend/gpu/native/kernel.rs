@@ -10,7 +10,7 @@ use wgpu::BufferUsages as Usage;
 use wgpu::util::DeviceExt;
 
 use super::Device;
-use crate::base::Error;
+use crate::base::{ErrorKind, Result, Watch};
 
 /// A batch is sized for tens of milliseconds, but the first also waits for the driver's compiler.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -22,6 +22,7 @@ pub struct Kernel {
     bindings: wgpu::BindGroup,
     arguments: wgpu::Buffer,
     output: wgpu::Buffer,
+    watch: Watch,
 }
 
 /// A batch that is in the queue.
@@ -33,7 +34,18 @@ pub struct Ticket {
 
 impl Kernel {
     /// Compiles the function `main` of `wgsl`.
-    pub fn new(gpu: Device, wgsl: &str, tables: &[u32], output_words: usize) -> Result<Self, Error> {
+    pub fn new(
+        gpu: Device,
+        wgsl: String,
+        tables: Vec<u32>,
+        output_words: usize,
+        watch: &Watch,
+    ) -> Result<Self> {
+        let own = watch.clone();
+        watch.wait_for(move || Self::build(gpu, &wgsl, &tables, output_words, own))
+    }
+
+    fn build(gpu: Device, wgsl: &str, tables: &[u32], output_words: usize, watch: Watch) -> Result<Self> {
         gpu.attempt(|| {
             let device = &gpu.device;
             let arguments = buffer(device, ARGUMENT_BYTES, Usage::STORAGE | Usage::COPY_DST);
@@ -58,17 +70,12 @@ impl Kernel {
                 entries: &entries,
             });
             let pipeline = compile(device, wgsl, &layout);
-            Ok(Self { gpu: gpu.clone(), pipeline, bindings, arguments, output })
+            Ok(Self { gpu: gpu.clone(), pipeline, bindings, arguments, output, watch })
         })
     }
 
     /// Queues a batch, whose first `output_words` will be read back.
-    pub(super) fn submit(
-        &self,
-        arguments: &[u32],
-        workgroups: u32,
-        output_words: usize,
-    ) -> Result<Ticket, Error> {
+    pub fn submit(&self, arguments: &[u32], workgroups: u32, output_words: usize) -> Result<Ticket> {
         let Device { device, queue, .. } = &self.gpu;
         self.gpu.attempt(|| {
             let bytes = 4 * output_words as u64;
@@ -90,15 +97,32 @@ impl Kernel {
     }
 
     /// Waits for a batch and returns its output.
-    pub(super) fn collect(&self, Ticket { submission, readback, mapped }: Ticket) -> Result<Vec<u32>, Error> {
+    pub fn collect(&self, Ticket { submission, readback, mapped }: Ticket) -> Result<Vec<u32>> {
+        self.wait_for(&submission)?;
         self.gpu.attempt(|| {
-            let wait = wgpu::PollType::Wait { submission_index: Some(submission), timeout: Some(PATIENCE) };
-            self.gpu.device.poll(wait).map_err(|error| error.to_string())?;
             let mapped = mapped.try_recv().map_err(|_| "a batch never came back")?;
             mapped.map_err(|error| error.to_string())?;
             let bytes = readback.get_mapped_range(..).map_err(|error| error.to_string())?;
             Ok(bytemuck::pod_collect_to_vec(&bytes))
         })
+    }
+
+    fn wait_for(&self, submission: &wgpu::SubmissionIndex) -> Result {
+        for _ in 0..PATIENCE.div_duration_f64(Watch::GLANCE) as u32 {
+            let wait = wgpu::PollType::Wait {
+                submission_index: Some(submission.clone()),
+                timeout: Some(Watch::GLANCE),
+            };
+            let finished = self.gpu.attempt(|| match self.gpu.device.poll(wait) {
+                Err(wgpu::PollError::Timeout) => Ok(false),
+                status => status.map(|_| true).map_err(|error| error.to_string()),
+            })?;
+            if finished {
+                return Ok(());
+            }
+            self.watch.check()?;
+        }
+        Err(ErrorKind::Gpu.says("a batch did not finish"))
     }
 }
 

@@ -1,0 +1,78 @@
+//! The space that a search covers.
+
+use dashu_int::UBig;
+
+use crate::base::{Count, ErrorKind, Interval, Result};
+use crate::language::Scenario;
+
+/// A value for each open entry, counted from the lowest in its range.
+pub type Candidate = Vec<u64>;
+
+/// The open entries of a scenario, in the order written.
+pub struct Entries {
+    /// How many values each can take.
+    pub sizes: Vec<u64>,
+    /// The scenario as it stands.
+    pub start: Candidate,
+}
+
+impl Entries {
+    pub fn of(scenario: &Scenario) -> Self {
+        let open = scenario.params.iter().filter_map(|param| Some((&param.values, param.search_range?)));
+        let entries = open.flat_map(|(values, range)| {
+            values.iter().map(move |value| (range.len(), value.abs_diff(range.lo)))
+        });
+        let (sizes, start) = entries.unzip();
+        Self { sizes, start }
+    }
+
+    /// Whether a search over these makes sense.
+    pub fn check(&self, scenario: &Scenario) -> Result {
+        let name = scenario.source().name();
+        let refuse = |message: String, help: &str| Err(ErrorKind::Input.says(message).with_help(help));
+        if self.sizes.is_empty() {
+            return refuse(
+                format!("{name} has no open param to search"),
+                "give one a range, as in `param k = 1 in 0..5`",
+            );
+        }
+
+        for param in &scenario.params {
+            let (own, range) = (&param.name, param.search_range.unwrap_or(Interval::I32));
+            if param.range_is_open {
+                return refuse(
+                    format!(
+                        "in {name}, a range of `{own}` depends on another open param, so the candidates have no fixed shape"
+                    ),
+                    "give it its widest range, and rule out the rest with `require`",
+                );
+            }
+            if let Some(value) = param.values.iter().find(|&&value| !range.contains(value)) {
+                return refuse(
+                    format!("to be searched, `{own}` must lie in {range}, but it is set to {value}"),
+                    "widen its range, or remove the range to keep that value",
+                );
+            }
+        }
+        if scenario.outcomes.target.is_empty() {
+            return refuse(format!("{name} has no target to be fair to"), "add a line such as `target 1..6`");
+        }
+        Ok(())
+    }
+    pub fn candidates(&self) -> Count {
+        Count(self.sizes.iter().map(|&size| UBig::from(size)).product())
+    }
+    pub fn apply(&self, scenario: &Scenario, candidate: &[u64]) -> Result<Scenario> {
+        let mut offsets = candidate.iter();
+        let mut settings = scenario.settings.clone();
+        for param in &scenario.params {
+            if let Some(range) = param.search_range {
+                let values =
+                    offsets.by_ref().take(param.values.len()).map(|&offset| range.lo + offset as i64);
+                settings.retain(|setting| setting.name != param.name);
+                settings.push(crate::language::Setting::new(&param.name, values));
+            }
+        }
+        Ok(Scenario::new(scenario.source().clone(), &settings)?)
+    }
+}
