@@ -38,13 +38,15 @@ pub mod blackjack;
 
 mod runs;
 
+pub mod report;
+
 #[cfg(test)]
 mod testing;
 
 pub use backend::{Adapter, Backend, Options, Processor, WorkShare, WorkShare as Stint, adapters};
-#[doc(hidden)]
-pub use base::text;
 pub use base::{Count, Diagnostic, Error, ErrorKind, Event, Fraction, Hexagram};
+#[doc(hidden)]
+pub use base::{text, typed};
 pub use language::{Outcome, ParamValue, Scenario, Setting, Source};
 pub use methods::functions::{enumerate, enumerate_wgsl, exact, search, simulate, verify};
 pub use methods::{
@@ -52,5 +54,5 @@ pub use methods::{
     cast,
 };
 #[doc(hidden)]
-pub use runs::part;
+pub use runs::{bench, part};
 pub use shuffle::faro;

@@ -1,7 +1,7 @@
 //! deckmath beside the programs one would otherwise run, turn and turn about in one run:
-//! `DECKMATH_PEERS=FOLDER cargo bench --bench peers [-- SECTION...]`.
+//! `benches/run [SECTION...]`, which installs what they need.
 //!
-//! `docs/performance.md` says what the folder holds. Every race also checks that both agree.
+//! The programs are in `benches/programs`. Every race also checks that both agree.
 
 mod blackjack;
 mod enumerate;
@@ -22,6 +22,8 @@ const SECTIONS: &[Section] = &[
     ("enumerate", RACE, enumerate::run),
     ("shader", RACE, shader::run),
     ("exact", RACE, methods::exact),
+    ("pools", RACE, methods::pools),
+    ("stopping", ["", "late by", ""], methods::stopping),
     ("search", RACE, methods::search),
     ("checkpoint", ["counting", "all", "ratio"], methods::checkpoint),
     ("faro", RACE, faro::run),
@@ -30,9 +32,7 @@ const SECTIONS: &[Section] = &[
 ];
 
 fn main() {
-    let Some(peers) = Peers::from_environment() else {
-        return eprintln!("skipped: set DECKMATH_PEERS to the folder of the peer programs");
-    };
+    let peers = Peers::new();
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     print!("{}", race::timed(&mut race::deckmath("devices")).1);
     for (name, [first, second, third], run) in SECTIONS {

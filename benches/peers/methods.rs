@@ -1,6 +1,7 @@
 //! `exact`, `search` and checkpoints, as whole processes.
 
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 use crate::race::{Peers, alone, deckmath, race, timed};
 
@@ -9,14 +10,72 @@ pub fn exact(peers: &Peers) {
     peer.arg(peers.file("open_method.py")).args(["78", "10"]);
     let mut ours = deckmath("exact scenarios/open-any-deck.deck --format csv");
     let (theirs, ours) =
-        race("open, 78 cards draw 10: open_method.py", || timed(&mut peer), || timed(&mut ours));
-    let all_yin = theirs.split(' ').nth(2).expect("the peer's first count");
+        race("open, 78 cards draw 10: open_method.py", || by_its_own_clock(&mut peer), || timed(&mut ours));
+    let all_yin = theirs.split(' ').nth(1).expect("the peer's first count");
     assert!(ours.contains(&format!("\n0,{all_yin},")));
 
     alone("13-card bridge pattern", &mut deckmath("exact scenarios/bridge-patterns.deck"));
     let sum = peers.scratch("sum.deck", "deck 1..100\ndraw 10\noutcome sum(card)");
     alone("sum of 10 cards from 1..100", deckmath("exact").arg(sum));
     alone("poker", &mut deckmath("exact scenarios/poker.deck"));
+}
+
+/// icepool prints its time first, which leaves out starting Python and importing it.
+fn by_its_own_clock(icepool: &mut Command) -> (Duration, String) {
+    let printed = timed(icepool).1;
+    let (seconds, answer) = printed.split_once(' ').expect("a time and an answer");
+    (Duration::from_secs_f64(seconds.parse().expect("seconds")), answer.trim().into())
+}
+
+/// Questions from icepool's own ground, as well as the language can put them.
+pub fn pools(peers: &Peers) {
+    for case in
+        ["battle", "best-of-four", "hundred-dice", "keep-five", "largest-set", "longest-run", "two-sums"]
+    {
+        let mut peer = Command::new("python3");
+        peer.arg(peers.file("pools.py")).arg(case);
+        let mut ours = deckmath(&format!("exact benches/pools/{case}.deck --format csv --time-limit 20"));
+        let label = format!("{case}: pools.py");
+        if !ours.output().expect("a run").status.success() {
+            println!("  {label:<56}{:>10.3} s   no answer", by_its_own_clock(&mut peer).0.as_secs_f64());
+            continue;
+        }
+        let (theirs, ours) = race(&label, || by_its_own_clock(&mut peer), || timed(&mut ours));
+        let numbers = |text: &str, separator| {
+            Vec::from_iter(text.split(separator).map(|number| number.parse::<f64>().expect("a number")))
+        };
+        let mean: f64 = ours.lines().skip(1).map(|row| numbers(row, ',')).map(|row| row[0] * row[2]).sum();
+        let expected =
+            numbers(&theirs, '/').into_iter().reduce(|above, below| above / below).expect("a mean");
+        assert!((mean - expected).abs() < 1e-9, "{case}: {mean} against {expected}");
+    }
+}
+
+/// How long each method runs on past its time limit, at worst over several limits.
+pub fn stopping(peers: &Peers) {
+    let products = "param n = 48 in 10..60\ndeck 1..n\ndraw 5\ntarget 0..6\n\
+    outcome (card[1] * card[2] + card[3] * card[4] + card[5] * card[1] + card[2] * card[3] + card[4] * card[5]) % 7";
+    let products = peers.scratch("products.deck", products).display().to_string();
+    let hoard =
+        peers.scratch("hoard.deck", "deck 1..52\ndraw 13\noutcome any(card == pos)").display().to_string();
+    let checkpoint = peers.scratch("checkpoint", "");
+    let long_run = |job: &str| format!("{job} --checkpoint {}", checkpoint.display());
+    for (label, job) in [
+        ("exact", format!("exact {products}")),
+        ("exact, holding millions of partial deals", format!("exact {hoard}")),
+        ("search", format!("search {products} --set n=10")),
+        ("simulate", long_run("simulate --draws 1e12 --seed 1 --backend cpu")),
+        ("simulate on an adapter", long_run("simulate --draws 1e11 --seed 1 --backend gpu")),
+        ("faro sweep", long_run("faro sweep --to 1e10 --backend cpu")),
+    ] {
+        let late = [1.0, 2.5, 5.0].map(|limit| {
+            _ = std::fs::remove_file(&checkpoint);
+            let started = Instant::now();
+            deckmath(&format!("{job} --time-limit {limit}")).output().expect("a run");
+            started.elapsed().as_secs_f64() - limit
+        });
+        println!("  {label:<68}{:>10.3} s", late.into_iter().fold(f64::MIN, f64::max));
+    }
 }
 
 pub fn search(_: &Peers) {

@@ -1,29 +1,27 @@
 //! Times two contestants fairly on a noisy machine.
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
 /// A busy neighbour can slow a core for seconds on end, so a race goes on for this long.
-const SPAN: Duration = Duration::from_secs(30);
-const ROUNDS: RangeInclusive<usize> = 5..=25;
+const SPAN: Duration = Duration::from_secs(10);
+const ROUNDS: RangeInclusive<usize> = 3..=25;
 
 pub struct Peers {
-    folder: PathBuf,
     scratch: TempDir,
 }
 
 impl Peers {
-    pub fn from_environment() -> Option<Self> {
-        let folder = std::env::var_os("DECKMATH_PEERS")?.into();
-        Some(Self { folder, scratch: tempfile::tempdir().expect("a scratch folder") })
+    pub fn new() -> Self {
+        Self { scratch: tempfile::tempdir().expect("a scratch folder") }
     }
 
     pub fn file(&self, name: &str) -> PathBuf {
-        self.folder.join(name)
+        Path::new("benches/programs").join(name)
     }
 
     /// Writes a scratch file and returns its path.

@@ -106,6 +106,13 @@ impl Diagnostic {
         self
     }
 
+    /// With `context`, such as a file's name, before its message.
+    #[doc(hidden)]
+    pub fn prefixed(mut self, context: impl fmt::Display) -> Self {
+        self.0.message = format!("{context}: {}", self.0.message);
+        self
+    }
+
     pub(crate) fn at(mut self, span: Span) -> Self {
         self.0.span = Some(span);
         self

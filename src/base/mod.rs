@@ -6,7 +6,11 @@ mod hexagram;
 mod interval;
 pub(crate) mod limits;
 mod number;
+pub(crate) mod sheet;
+#[doc(hidden)]
 pub mod text;
+#[doc(hidden)]
+pub mod typed;
 mod watch;
 
 pub use diagnostic::{Diagnostic, ErrorKind, Result, Span};

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::pile::{TEN, Value};
-use crate::base::{Error, text};
+use crate::base::{Error, typed};
 
 /// A rank. It parses from `A`, `2` to `10`, `T`, `J`, `Q` or `K`, in either case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -38,6 +38,13 @@ impl Card {
     /// Ace to ten: one card of each value, in the order of every array of ten in this module.
     pub const VALUES: [Self; 10] = *Self::ALL.first_chunk().unwrap();
 
+    /// Tables print the ace last, as the strongest card.
+    pub(crate) fn ace_last(cards: impl IntoIterator<Item = Self>) -> Vec<Self> {
+        let mut cards: Vec<Self> = cards.into_iter().collect();
+        cards.sort_by_key(|&card| (card == Self::Ace, card));
+        cards
+    }
+
     pub(super) fn value(self) -> Value {
         (self as Value).min(TEN)
     }
@@ -48,7 +55,7 @@ impl FromStr for Card {
 
     fn from_str(typed: &str) -> Result<Self, Error> {
         let typed = typed.trim();
-        let name = text::narrow(typed).to_ascii_uppercase();
+        let name = typed::narrow(typed).to_ascii_uppercase();
         let name = if name == "T" { "10" } else { &name };
         Self::ALL.into_iter().find(|&card| NAMES[card as usize] == name).ok_or_else(|| {
             Error::Input(format!("unknown card `{typed:.40}`; the cards are A, 2 to 10 (or T), J, Q and K"))

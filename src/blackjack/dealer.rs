@@ -5,6 +5,9 @@
 //! number of orders in which it can be drawn. Every such order is equally likely: a product of
 //! falling factorials of the shoe's counts. The list is then run over many shoes at once, one to a
 //! vector lane, with a multiplication for each distinct value in a set.
+//!
+//! Under a 10, the set {2, 5} ends on 17 in both orders. From a shoe of n cards with a twos and b fives,
+//! that adds 2 · a · b / (n (n − 1)) to the chance of 17.
 
 use std::array;
 use std::cmp::Ordering;

@@ -23,11 +23,19 @@
 //! hold those cards, or could run out before the round ends.
 
 mod card;
+#[doc(hidden)]
+pub mod cards;
 mod chart;
 mod dealer;
+#[doc(hidden)]
+pub mod game;
 pub mod heuristic;
+#[doc(hidden)]
+pub mod model;
 mod odds;
 mod pile;
+#[doc(hidden)]
+pub mod rates;
 mod round;
 mod rules;
 mod shoe;

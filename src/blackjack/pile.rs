@@ -3,8 +3,6 @@
 use std::fmt;
 use std::ops::Index;
 
-use super::Card;
-
 /// A card's pips less one, which makes it an index.
 pub type Value = usize;
 pub const ACE: Value = 0;
@@ -98,7 +96,9 @@ impl Index<Value> for Pile {
 /// As a hand is typed: `10,6`.
 impl fmt::Display for Pile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let names = |value: Value| vec![Card::VALUES[value].to_string(); self[value].into()];
+        let names = |value: Value| {
+            vec![if value == ACE { "A".into() } else { pips(value).to_string() }; self[value].into()]
+        };
         f.write_str(&(0..VALUES).rev().flat_map(names).collect::<Vec<_>>().join(","))
     }
 }

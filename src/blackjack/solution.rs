@@ -14,7 +14,7 @@ use super::dealer::Dealer;
 use super::pile::{Pile, VALUES, Value};
 use super::shoe::too_small;
 use super::values::beats;
-use super::{Card, HandValues, Odds, Rules, split};
+use super::{Card, HandValues, Odds, Rules};
 use crate::base::Error;
 
 /// A hand of at most 21.
@@ -74,20 +74,6 @@ impl<'a> Solution<'a> {
             double: may_double.then(|| 2.0 * self.draw(hand, |next| next.stand).margin()),
             ..HandValues::default()
         }
-    }
-
-    /// The value of each action. To split a pair, the start must be no more than one of its cards.
-    pub fn values(&self, hand: &Hand) -> Result<HandValues, Error> {
-        let (rules, mut values) = (self.dealer.rules, self.plays(hand));
-        if hand.cards.is_natural() {
-            values.stand *= rules.natural_pays;
-        } else if rules.surrender && hand.cards.size() == 2 {
-            values.surrender = Some(-0.5 * self.dealer.no_natural(hand.rest));
-        }
-        if let Some(pair) = hand.cards.pair().filter(|_| rules.max_hands > 1) {
-            values.split = Some(split::value(self, pair)?);
-        }
-        Ok(values)
     }
 
     fn deal(&mut self, start: Pile, rest: Pile) {

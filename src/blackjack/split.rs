@@ -20,8 +20,24 @@ struct Weights {
     paired: f64,
 }
 
+impl Solution<'_> {
+    /// The value of each action. To split a pair, the start must be no more than one of its cards.
+    pub fn values(&self, hand: &Hand) -> Result<HandValues, Error> {
+        let (rules, mut values) = (self.dealer.rules, self.plays(hand));
+        if hand.cards.is_natural() {
+            values.stand *= rules.natural_pays;
+        } else if rules.surrender && hand.cards.size() == 2 {
+            values.surrender = Some(-0.5 * self.dealer.no_natural(hand.rest));
+        }
+        if let Some(pair) = hand.cards.pair().filter(|_| rules.max_hands > 1) {
+            values.split = Some(value(self, pair)?);
+        }
+        Ok(values)
+    }
+}
+
 /// The value of splitting a pair, summed over the hands that result.
-pub fn value(solution: &Solution<'_>, pair: Value) -> Result<f64, Error> {
+fn value(solution: &Solution<'_>, pair: Value) -> Result<f64, Error> {
     let split = Split { solution, pair, first: solution.hand(Pile::of([pair])) };
     let mut shoe = split.first.rest.without(pair);
     let most_hands = solution.dealer.rules.hands_from(pair).min(shoe[pair] + 2);

@@ -1,62 +1,81 @@
-//! How a command fails, and the exit status for each way.
+//! How a command fails: the words about flags that the library leaves out, and the exit status.
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use deckmath::{Error, ErrorKind};
-
-use super::table::printable;
+use deckmath::report::table::printable;
+use deckmath::{Diagnostic, Error, ErrorKind};
 
 pub type Result<T = ()> = std::result::Result<T, Failure>;
 
 #[derive(Debug)]
 pub enum Failure {
-    Library(Error),
-    BadInput(String),
-    Other(String),
-    /// The reader of stdout has all it wants.
-    ClosedPipe,
+    Job(Diagnostic),
+    /// The result was there, but could not be written.
+    Writing(io::Error),
 }
 
 impl Failure {
+    pub fn bad_input(message: impl Into<String>) -> Self {
+        Self::Job(Diagnostic::new(ErrorKind::Input, message))
+    }
+
+    pub fn other(message: impl Into<String>) -> Self {
+        Self::Job(Diagnostic::new(ErrorKind::System, message))
+    }
+
+    /// Whether the reader of stdout has all it wants, which is no failure.
+    fn is_closed_pipe(&self) -> bool {
+        matches!(self, Self::Writing(error) if error.kind() == io::ErrorKind::BrokenPipe)
+    }
+
     pub fn report(self) -> ExitCode {
-        let (status, message) = match self {
-            Self::ClosedPipe => return ExitCode::SUCCESS,
-            Self::Library(Error::Scenario(diagnostic)) => (2, diagnostic.to_string()),
-            Self::Library(error @ (Error::Input(_) | Error::Limit(_))) => (2, format!("error: {error}")),
-            Self::Library(error) => (1, format!("error: {error}")),
-            Self::BadInput(message) => (2, format!("error: {message}")),
-            Self::Other(message) => (1, format!("error: {message}")),
+        let error = match self {
+            _ if self.is_closed_pipe() => return ExitCode::SUCCESS,
+            Self::Job(error) => error,
+            Self::Writing(error) => Diagnostic::new(ErrorKind::System, error.to_string()),
         };
-        tell(&message);
-        ExitCode::from(status)
+        let error = match error.kind() {
+            ErrorKind::NeedsForce => error.with_help("to run it anyway, add `--force`"),
+            ErrorKind::TimeLimit => error.with_help("allow more seconds with `--time-limit`"),
+            ErrorKind::NoAdapter => error.with_help("or use `--backend cpu`"),
+            ErrorKind::Encoding => error.with_help(NAME_THE_ENCODING),
+            _ => error,
+        };
+        tell(&if error.span().is_some() { error.to_string() } else { format!("error: {error}") });
+        let is_bad_input =
+            matches!(error.kind(), ErrorKind::Scenario | ErrorKind::Input | ErrorKind::Encoding);
+        ExitCode::from(if is_bad_input || error.kind().is_limit() { 2 } else { 1 })
+    }
+}
+
+pub const NAME_THE_ENCODING: &str = "name the file's encoding with `--encoding`, such as `--encoding shift_jis`, gbk, latin1 or utf-16le; or save it as UTF-8";
+
+/// The outcome of steps that must all be tried, such as writing a result and its picture. The last
+/// failure is returned, and any others are told now.
+pub fn all(steps: impl IntoIterator<Item = Result>) -> Result {
+    let mut failures =
+        Vec::from_iter(steps.into_iter().filter_map(Result::err).filter(|failure| !failure.is_closed_pipe()));
+    let last = failures.pop();
+    failures.into_iter().for_each(|failure| _ = failure.report());
+    last.map_or(Ok(()), Err)
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(error: Diagnostic) -> Self {
+        Self::Job(error)
     }
 }
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self::Library(error)
-    }
-}
-
-impl From<deckmath::Diagnostic> for Failure {
-    fn from(error: deckmath::Diagnostic) -> Self {
-        Self::Library(
-            match error.kind() {
-                ErrorKind::NeedsForce => error.with_help("to run it anyway, add `--force`"),
-                _ => error,
-            }
-            .into(),
-        )
+        Self::Job(error.into())
     }
 }
 
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
-            _ => Self::Other(format!("cannot write the result: {error}")),
-        }
+        Self::Writing(error)
     }
 }
 

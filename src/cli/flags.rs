@@ -1,14 +1,13 @@
 //! Flags that several commands share.
 
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use deckmath::{Backend, Options, Scenario, Setting, Source};
+use deckmath::{Backend, Options, Scenario, Setting};
 
-use super::claims::{Role, claim};
 use super::failure::{Failure, Result, tell};
+use super::files::EncodingFlag;
 
 const MOST_THREADS: i64 = 1024;
 
@@ -20,28 +19,32 @@ pub struct ScenarioFlags {
     /// Give a param another value: n=22, or t=0,0,1 for a table. It can also fix a coin or roll
     #[arg(long = "set", value_name = "NAME=VALUE")]
     pub settings: Vec<Setting>,
+    #[command(flatten)]
+    encoding: EncodingFlag,
 }
 
 impl ScenarioFlags {
     pub fn load(&self) -> Result<Scenario> {
-        load(source(&self.scenario)?, &self.settings)
+        Ok(warned(self.encoding.scenario(self.encoding.source(&self.scenario)?, &self.settings)?))
     }
 }
 
-pub fn source(name: &Path) -> Result<Source> {
-    if name == "-" {
-        claim(Path::new("/dev/stdin"), Role::Input)?;
-        return Ok(Source::read("stdin", io::stdin().lock())?);
-    }
-    claim(name, Role::Input)?;
-    Ok(Source::find(name)?)
-}
-
-/// Checks a scenario and passes on its warnings.
-pub fn load(source: Source, settings: &[Setting]) -> Result<Scenario> {
-    let scenario = Scenario::new(source, settings)?;
+pub fn warned(scenario: Scenario) -> Scenario {
     scenario.warnings().iter().for_each(|warning| tell(&warning.to_string()));
-    Ok(scenario)
+    scenario
+}
+
+#[derive(Args)]
+pub struct TimeLimitFlag {
+    /// Give up after this long; with --checkpoint, save and stop
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+}
+
+impl TimeLimitFlag {
+    pub fn apply(&self, options: Options) -> Options {
+        self.time_limit.into_iter().fold(options, Options::time_limit).start()
+    }
 }
 
 #[derive(Args)]
@@ -55,7 +58,7 @@ impl ThreadFlags {
     /// Sizes rayon's global pool. Call it once, before the work.
     pub fn apply(&self) -> Result {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
-        pool.build_global().map_err(|error| Failure::Other(format!("cannot start the threads: {error}")))
+        pool.build_global().map_err(|error| Failure::other(format!("cannot start the threads: {error}")))
     }
 }
 
@@ -73,7 +76,7 @@ pub struct JobFlags {
     /// Where to do the work [default: auto, or gpu with --adapter]
     #[arg(long, value_enum, ignore_case = true)]
     backend: Option<BackendFlag>,
-    /// Use the adapter whose line in `deckmath devices` contains NAME
+    /// Use the adapter of this number in `deckmath devices`, or whose line there contains NAME
     #[arg(long, value_name = "NAME")]
     adapter: Option<String>,
     #[command(flatten)]
@@ -88,15 +91,24 @@ impl JobFlags {
         self.threads.apply()?;
         let backend = match (self.backend, &self.adapter) {
             (Some(BackendFlag::Cpu), Some(_)) => {
-                return Err(Failure::BadInput("--adapter names a GPU, but --backend is cpu".into()));
+                return Err(Failure::bad_input("--adapter names a GPU, but --backend is cpu"));
             }
             (Some(BackendFlag::Cpu), None) => Backend::Cpu,
             (Some(BackendFlag::Gpu), _) | (None, Some(_)) => Backend::Gpu,
             (Some(BackendFlag::Auto), _) | (None, None) => Backend::Auto,
         };
         let options = Options::default().backend(backend).force(self.force);
-        Ok(self.adapter.iter().fold(options, Options::adapter))
+        Ok(self
+            .adapter
+            .iter()
+            .fold(granted_card().into_iter().fold(options, Options::card), Options::adapter))
     }
+}
+
+/// The card that a scheduler such as Slurm has given this process. Vulkan does not heed these itself.
+pub fn granted_card() -> Option<u64> {
+    let first_in = |variable: &str| std::env::var(variable).ok()?.split(',').next()?.trim().parse().ok();
+    ["CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "ZE_AFFINITY_MASK"].into_iter().find_map(first_in)
 }
 
 #[derive(Args)]
@@ -124,7 +136,7 @@ impl SeedFlag {
 
 /// A number from 0 to 2^64 - 1, typed as `1000000`, `1_000_000` or `1e6`.
 pub fn natural(typed: &str) -> std::result::Result<u64, String> {
-    let number = deckmath::text::whole_number(typed).and_then(|number| number.try_into().ok());
+    let number = deckmath::typed::whole_number(typed).and_then(|number| number.try_into().ok());
     number.ok_or_else(|| "expected a whole number below 2^64, such as 1000000, 1_000_000 or 1e6".into())
 }
 

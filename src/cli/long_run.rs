@@ -1,98 +1,131 @@
-//! `--checkpoint` and `--shard`, for `enumerate`, `simulate` and `faro sweep`.
+//! `enumerate`, `simulate` and `faro sweep`: in one piece, with a checkpoint, or as a shard.
 
-use std::fs::File;
-use std::io;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
+use std::{fs, io};
 
 use clap::Args;
-use deckmath::part::{Keeper, Part, Shard, Task};
-use deckmath::{Diagnostic, Error, ErrorKind, Options};
+use deckmath::part::{Checkpointer, Part, Shard, Task, TaskResult};
+use deckmath::report::faro::{ROWS_HEADER, Swept, write_row};
+use deckmath::report::{Counts, Format, Method};
+use deckmath::{ErrorKind, Options, WorkShare};
 
-use super::failure::{Failure, Result, tell};
-use super::file::Destination;
-use super::flags::seconds;
-use super::merge::present;
-use super::output::{Format, Output};
-use super::plot::Plot;
-use super::progress::{interrupted, watched};
-use super::spool::Spool;
+use super::failure::{self, Failure, Result, tell};
+use super::files::{Destination, Spool, read_part, require_plain_file};
+use super::flags::{JobFlags, TimeLimitFlag, granted_card, seconds};
+use super::output::{Output, PlotFlags};
+use super::progress::watched;
+use super::signals::stopped_gracefully;
 
 const USUAL_INTERVAL: Duration = Duration::from_secs(3);
 /// On a slow disk, saves are spaced out to take no more than one part in this many of the time.
 const WORK_TO_A_SAVE: u32 = 100;
 
 #[derive(Args)]
-#[command(next_help_heading = "Long runs")]
-pub struct LongRunFlags {
+pub struct RunFlags {
+    #[command(flatten)]
+    job: JobFlags,
+    #[command(flatten)]
+    time_limit: TimeLimitFlag,
+    #[command(flatten)]
+    pub output: PlotFlags,
     /// Save progress here every few seconds and on Ctrl-C or SIGTERM; the same command resumes it
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = "Long runs")]
     checkpoint: Option<PathBuf>,
     /// Save this often instead
-    #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "checkpoint")]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "checkpoint", help_heading = "Long runs")]
     checkpoint_every: Option<Duration>,
     /// Do only part I of N, and write it to --output for `deckmath merge`
-    #[arg(long, value_name = "I/N", requires = "output")]
+    #[arg(long, value_name = "I/N", requires = "output", help_heading = "Long runs")]
     pub shard: Option<Shard>,
+    /// Check the command and its files, and do none of the work
+    #[arg(long, help_heading = "Long runs")]
+    dry_run: bool,
 }
 
-impl LongRunFlags {
-    pub fn is_used(&self) -> bool {
-        self.checkpoint.is_some() || self.shard.is_some()
-    }
-
+impl RunFlags {
     /// What the checkpoint holds, if it has been written yet.
     pub fn saved(&self) -> Result<Option<Part>> {
+        self.checkpoint.as_deref().map(require_plain_file).transpose()?;
         Ok(self.checkpoint.as_deref().filter(|path| path.exists()).map(read_part).transpose()?)
     }
 
-    pub fn run(&self, task: Task, options: Options, output: &Output, plot: Option<Plot>) -> Result {
+    pub fn run(&self, task: Task) -> Result {
+        let (output, mut options) = (self.output.open()?, self.time_limit.apply(self.job.options()?));
+        if let (Some(shard), None) = (self.shard, granted_card()) {
+            // Shards that run side by side on one machine usually have neighbouring numbers.
+            options = options.card(shard.index() - 1);
+        }
         let wants_rows =
             matches!(task, Task::Sweep(..)) && output.format == Format::Csv && self.shard.is_none();
         let mut part =
-            self.resumed(Part::new(task, self.shard.unwrap_or(Shard::WHOLE))?, wants_rows, output)?;
-        let mut saver = Saver {
-            file: None,
-            spool: None,
-            every: self.checkpoint_every,
-            due: Instant::now(),
-            failure: None,
-        };
-        let mut options = options;
-        if let Some(path) = &self.checkpoint {
-            saver.file = Some(Destination::new(path)?);
-            let rows = part.rows.filter(|_| wants_rows || !part.is_finished());
-            saver.spool = rows.map(|mark| Spool::open(path, mark)).transpose()?;
-            options = options.stop_when(interrupted()?);
+            self.resumed(Part::new(task, self.shard.unwrap_or(Shard::WHOLE))?, wants_rows, &output)?;
+        let file = self.checkpoint.as_deref().map(Destination::new).transpose()?;
+        if self.dry_run {
+            return Ok(());
         }
-        saver.store(&mut part)?;
+        if wants_rows && file.is_none() {
+            return stream_rows(part.task(), &options, &output, |_| Ok(()));
+        }
 
-        let finished = watched(options, "items", |options| part.finish(options, &mut saver));
+        let rows = self.checkpoint.as_deref().zip(part.rows.filter(|_| wants_rows || !part.is_finished()));
+        let spool = rows.map(|(path, mark)| Spool::open(path, mark)).transpose()?;
+        let mut saver =
+            Saver { file, spool, every: self.checkpoint_every, due: Instant::now(), failure: None };
+        let (shares, stored) = match saver.saves() {
+            true => stopped_gracefully(options, |options| self.finish(&mut part, options, &mut saver)),
+            false => self.finish(&mut part, options, &mut saver),
+        }?;
+        let written = if self.shard.is_some() {
+            if output.has_plot() || output.format != Format::Table {
+                tell("note: a shard has a format of its own; give --format and --plot to `deckmath merge`");
+            }
+            output.write(|out| Ok(out.write_all(&part.to_bytes())?))
+        } else if let Some(spool) = saver.spool.as_mut().filter(|_| wants_rows) {
+            failure::all([output.write(|out| spool.copy_to(out)), draw_sweep(&part, &output)])
+        } else {
+            present(&part, &shares, &output)
+        };
+        failure::all([stored, written])
+    }
+
+    /// Who did the work, and how the last save went. Failing that one must not cost the result.
+    fn finish(
+        &self,
+        part: &mut Part,
+        options: Options,
+        saver: &mut Saver,
+    ) -> Result<(Vec<WorkShare>, Result)> {
+        let begun = self.checkpoint.as_deref().filter(|path| !path.exists());
+        saver.store(part)?;
+        let finished = watched(options, items(part.task()), |options| part.finish(options, saver));
         saver.failure.take().map_or(Ok(()), Err)?;
-        saver.store(&mut part)?;
-        let stints = finished.map_err(|error| match error.kind() {
-            ErrorKind::Stopped => Failure::Other(format!(
-                "stopped at {:.1}%; run the same command to go on",
-                100.0 * part.done()
-            )),
-            _ => error.into(),
-        })?;
-        if self.shard.is_none() {
-            return present(&part, &stints, output, plot, |out| {
-                saver.spool.as_mut().map_or(Ok(()), |spool| spool.copy_to(out))
-            });
+        match finished {
+            Ok(shares) => Ok((shares, saver.store(part))),
+            Err(error)
+                if saver.saves() && matches!(error.kind(), ErrorKind::Stopped | ErrorKind::TimeLimit) =>
+            {
+                saver.store(part)?;
+                Err(Failure::other(format!(
+                    "stopped at {:.1}%; run the same command to go on",
+                    100.0 * part.done()
+                )))
+            }
+            Err(refusal) => {
+                if let Some((path, file)) = begun.zip(saver.file.as_ref()) {
+                    _ = fs::remove_file(file.path());
+                    _ = saver.spool.take().map(|_| fs::remove_file(Spool::path(path)));
+                }
+                Err(refusal.into())
+            }
         }
-        if plot.is_some() || output.format != Format::Table {
-            tell("note: a shard has a format of its own; give --format and --plot to `deckmath merge`");
-        }
-        output.write(|out| Ok(out.write_all(&part.to_bytes())?))
     }
 
     /// The checkpoint's part in place of `fresh`, if there is one and it is of the same job.
     fn resumed(&self, mut fresh: Part, wants_rows: bool, output: &Output) -> Result<Part> {
         let refuse = |path: &Path, fault: String| {
-            Err(Failure::BadInput(format!("{} {fault}; move it, or choose another name", path.display())))
+            Err(Failure::bad_input(format!("{} {fault}; move it, or choose another name", path.display())))
         };
         if let Some(path) = output.path().filter(|path| self.shard.is_some() && path.is_file())
             && let Some(difference) = read_part(path).ok().and_then(|old| old.difference(&fresh))
@@ -114,10 +147,57 @@ impl LongRunFlags {
     }
 }
 
-pub fn read_part(path: &Path) -> std::result::Result<Part, Diagnostic> {
-    let file =
-        File::open(path).map_err(|error| Error::Input(format!("cannot read {}: {error}", path.display())))?;
-    Part::read(&path.to_string_lossy(), file)
+fn items(task: &Task) -> &'static str {
+    match task {
+        Task::Enumerate(_) => "states",
+        Task::Simulate(..) => "draws",
+        Task::Sweep(..) => "sizes",
+    }
+}
+
+/// Reports a finished job, however many pieces it was done in.
+pub fn present(whole: &Part, shares: &[WorkShare], output: &Output) -> Result {
+    match (whole.result()?, whole.task()) {
+        (TaskResult::Orders(summary), _) => output.report(&Swept { summary: &summary, shares }),
+        (TaskResult::Counts(scenario, counts), &Task::Simulate(_, draws, seed)) => {
+            output.counts(Counts::new(scenario, &counts, Method::Simulate { draws, seed, shares }))
+        }
+        (TaskResult::Counts(scenario, counts), _) => {
+            output.counts(Counts::new(scenario, &counts, Method::Enumerate(shares)))
+        }
+    }
+}
+
+/// Sweeps, and writes each row as it comes. The header waits for the first, so a refusal prints nothing.
+pub fn stream_rows(
+    task: &Task,
+    options: &Options,
+    output: &Output,
+    check: impl Fn(&Part) -> Result,
+) -> Result {
+    let mut drawn = Ok(());
+    let written = output.write(|out| {
+        let (mut part, mut header, mut written) =
+            (Part::new(task.clone(), Shard::WHOLE)?, ROWS_HEADER, Ok(()));
+        let row = |cards, order| {
+            written = out
+                .write_all(std::mem::take(&mut header).as_bytes())
+                .and_then(|()| write_row(out, cards, order));
+            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        let swept = watched(options.clone(), items(task), |options| part.stream(options, row));
+        written?;
+        swept?;
+        check(&part)?;
+        drawn = draw_sweep(&part, output);
+        Ok(())
+    });
+    failure::all([written, drawn])
+}
+
+fn draw_sweep(whole: &Part, output: &Output) -> Result {
+    let TaskResult::Orders(summary) = whole.result()? else { return Ok(()) };
+    output.draw(&Swept { summary: &summary, shares: &[] })
 }
 
 struct Saver {
@@ -148,14 +228,18 @@ impl Saver {
     }
 }
 
-impl Keeper for Saver {
+impl Checkpointer for Saver {
     fn row(&mut self, cards: u64, order: u64) -> ControlFlow<()> {
         let written: io::Result<()> = self.spool.as_mut().map_or(Ok(()), |spool| spool.row(cards, order));
         self.go_on(written.map_err(Failure::from))
     }
 
+    fn saves(&self) -> bool {
+        self.file.is_some()
+    }
+
     fn is_due(&self) -> bool {
-        self.file.is_some() && Instant::now() >= self.due
+        self.saves() && Instant::now() >= self.due
     }
 
     fn save(&mut self, part: &mut Part) -> ControlFlow<()> {

@@ -1,28 +1,23 @@
-//! `--format` and `--output`: one result, as a table, JSON or CSV.
+//! `--format`, `--output` and `--plot`: where a result goes. One that cannot be saved is printed.
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use serde::Serialize;
+use deckmath::report::{Counts, Format, Picture, Report};
 
-use super::failure::Result;
-use super::file::{Destination, buffered};
-use super::table::{is_unprintable, printable};
+use super::failure::{self, Failure, Result, tell};
+use super::files::{Destination, buffered};
+use super::progress::busy;
 
-/// A command's result.
-pub trait Report {
-    /// For people. Text from a user must pass through [`printable`].
-    fn table(&self, out: &mut dyn Write) -> io::Result<()>;
+/// Names that promise what we do not write.
+const FOREIGN_EXTENSIONS: [&str; 18] = [
+    "xlsx", "xls", "ods", "numbers", "html", "htm", "pdf", "doc", "docx", "odt", "rtf", "xml", "yaml", "yml",
+    "tsv", "png", "svg", "jpg",
+];
 
-    fn json(&self) -> impl Serialize;
-
-    /// The header, then the rows. Text from a user must pass through [`csv_text`].
-    fn csv(&self) -> impl Iterator<Item = Vec<String>>;
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Format {
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum FormatFlag {
     Table,
     Json,
     Csv,
@@ -32,15 +27,34 @@ pub enum Format {
 pub struct OutputFlags {
     /// How to write the result [default: table, or by the extension of --output]
     #[arg(long, value_enum, ignore_case = true)]
-    format: Option<Format>,
+    format: Option<FormatFlag>,
     /// Write the result to a file instead of stdout
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
+#[derive(Args)]
+pub struct PlotFlags {
+    #[command(flatten)]
+    output: OutputFlags,
+    /// Also draw a picture, as FILE.svg or FILE.png
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+}
+
 pub struct Output {
     pub format: Format,
     file: Option<Destination>,
+    plot: Option<Plot>,
+}
+
+struct Plot {
+    file: Destination,
+    is_png: bool,
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 impl OutputFlags {
@@ -48,10 +62,30 @@ impl OutputFlags {
     pub fn open(&self) -> Result<Output> {
         // Opening /dev/stdout afresh would lose the place that the shell has reached in it.
         let path = self.output.as_deref().filter(|&path| path != "-" && path != "/dev/stdout");
-        let file = path.map(Destination::new).transpose()?;
+        let (file, extension) =
+            (path.map(Destination::new).transpose()?, path.map(extension).unwrap_or_default());
+        let promised = FormatFlag::from_str(&extension, true).ok();
+        let chosen = self.format.or(promised).unwrap_or(FormatFlag::Table);
+        let (format, name) = match chosen {
+            FormatFlag::Table => (Format::Table, "a table in plain text"),
+            FormatFlag::Json => (Format::Json, "JSON"),
+            FormatFlag::Csv => (Format::Csv, "CSV"),
+        };
+        if FOREIGN_EXTENSIONS.contains(&extension.as_str())
+            || promised.is_some_and(|promised| promised != chosen)
+        {
+            tell(&format!("warning: the output is {name}, though its name ends in .{extension}"));
+            tell("help: a spreadsheet opens a file named .csv, and `--plot` draws an .svg or a .png");
+        }
+        Ok(Output { format, file, plot: None })
+    }
+}
 
-        let by_extension = || Format::from_str(path?.extension()?.to_str()?, true).ok();
-        Ok(Output { format: self.format.or_else(by_extension).unwrap_or(Format::Table), file })
+impl PlotFlags {
+    /// Checks both destinations. Call it before the work.
+    pub fn open(&self) -> Result<Output> {
+        let output = self.output.open()?;
+        Ok(Output { plot: self.plot.as_deref().map(Plot::new).transpose()?, ..output })
     }
 }
 
@@ -60,15 +94,8 @@ impl Output {
         self.file.as_ref().map(Destination::path)
     }
 
-    pub fn report(&self, report: &impl Report) -> Result {
-        self.write(|out| match self.format {
-            Format::Table => Ok(report.table(out)?),
-            Format::Json => {
-                serde_json::to_writer_pretty(Escaping(out), &report.json()).map_err(io::Error::from)?;
-                Ok(writeln!(out)?)
-            }
-            Format::Csv => Ok(write_csv(out, report.csv())?),
-        })
+    pub fn has_plot(&self) -> bool {
+        self.plot.is_some()
     }
 
     /// Whether the result goes to a terminal whose user has not turned colour off.
@@ -76,58 +103,74 @@ impl Output {
         self.file.is_none() && io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none()
     }
 
-    /// For a result that is plain text, or too large to hold.
-    pub fn write(&self, contents: impl FnOnce(&mut dyn Write) -> Result) -> Result {
-        match &self.file {
-            Some(file) => file.write(contents),
+    pub fn report(&self, report: &impl Report) -> Result {
+        let picture = self.has_plot().then(|| report.picture()).transpose()?;
+        let written = self.write(|out| Ok(report.write(self.format, out)?));
+        failure::all([written, picture.map_or(Ok(()), |picture| self.save_picture(&picture))])
+    }
+
+    pub fn counts(&self, counts: Counts<'_>) -> Result {
+        if let Some(note) = counts.note().filter(|_| self.format != Format::Table) {
+            tell(&format!("note: {note}"));
+        }
+        self.report(&counts)
+    }
+
+    pub fn draw(&self, report: &impl Report) -> Result {
+        if self.has_plot() { self.save_picture(&report.picture()?) } else { Ok(()) }
+    }
+
+    fn save_picture(&self, picture: &Picture) -> Result {
+        self.plot.iter().try_for_each(|plot| plot.save(picture))
+    }
+
+    /// If the file cannot be written, `contents` is called again for stdout, and it is still a failure.
+    pub fn write(&self, mut contents: impl FnMut(&mut dyn Write) -> Result) -> Result {
+        let saved = self.file.as_ref().map(|file| file.write(&mut contents));
+        match saved {
             None => buffered(io::stdout().lock(), contents),
+            Some(Err(Failure::Writing(error))) if error.kind() != io::ErrorKind::BrokenPipe => {
+                let printed = buffered(io::stdout().lock(), contents);
+                let instead = if printed.is_ok() { "; the result was printed instead" } else { "" };
+                failure::all([printed, Err(Failure::other(format!("{error}{instead}")))])
+            }
+            Some(saved) => saved,
         }
     }
 }
 
-/// Escapes the control characters that JSON would allow. serde_json writes whole characters.
-struct Escaping<'a>(&'a mut dyn Write);
-
-impl Write for Escaping<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let escapes = |c: char| c != '\n' && is_unprintable(c);
-        for piece in str::from_utf8(bytes).map_err(io::Error::other)?.split_inclusive(escapes) {
-            let plain = piece.trim_end_matches(escapes);
-            self.0.write_all(plain.as_bytes())?;
-            piece[plain.len()..].chars().try_for_each(|c| write!(self.0, "\\u{:04x}", u32::from(c)))?;
+impl Plot {
+    fn new(path: &Path) -> Result<Self> {
+        match extension(path).as_str() {
+            "png" if !cfg!(feature = "png") => {
+                Err(Failure::bad_input("this deckmath was built without the feature `png`; plot to an .svg"))
+            }
+            kind @ ("svg" | "png") => Ok(Self { file: Destination::new(path)?, is_png: kind == "png" }),
+            _ => Err(Failure::bad_input(format!(
+                "--plot needs a name that ends in .svg or .png, not {}",
+                path.display()
+            ))),
         }
-        Ok(bytes.len())
     }
 
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
+    fn save(&self, picture: &Picture) -> Result {
+        let bytes = busy(|| self.encoded(picture))?;
+        self.file.write(|out| Ok(out.write_all(&bytes)?))
+    }
+
+    fn encoded(&self, picture: &Picture) -> Result<Vec<u8>> {
+        match self.is_png {
+            #[cfg(feature = "png")]
+            true => {
+                let (bytes, missing) = picture.png()?;
+                if let Some(example) = missing {
+                    tell(&format!(
+                        "note: no font here can draw `{example}`; install one that can, or plot to an SVG"
+                    ));
+                }
+                Ok(bytes)
+            }
+            _ => Ok(picture.svg().into()),
+        }
     }
 }
-
-fn write_csv(out: &mut dyn Write, rows: impl Iterator<Item = Vec<String>>) -> io::Result<()> {
-    let mut writer = csv::Writer::from_writer(out);
-    for row in rows {
-        // The crate's own conversion would hide a closed pipe.
-        writer.write_record(row).map_err(|error| match error.into_kind() {
-            csv::ErrorKind::Io(error) => error,
-            other => io::Error::other(format!("{other:?}")),
-        })?;
-    }
-    writer.flush()
-}
-
-/// Text that a spreadsheet will not run as a formula.
-pub fn csv_text(text: &str) -> String {
-    let quote = if text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) {
-        "'"
-    } else {
-        ""
-    };
-    format!("{quote}{}", printable(text))
-}
-
-/// The cells of a row, from anything that displays.
-macro_rules! cells {
-    ($($cell:expr),* $(,)?) => { vec![$($cell.to_string()),*] };
-}
-pub(super) use cells;

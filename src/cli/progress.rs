@@ -1,46 +1,60 @@
-//! A progress bar and notes, on stderr.
+//! Progress and notes, on stderr. indicatif hides the bar unless that is a terminal.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc;
 use std::time::Duration;
 
+use deckmath::report::table::decimal;
 use deckmath::{Event, Options};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::failure::{Failure, Result, tell};
-use super::table::decimal;
+use super::failure::tell;
 
 /// A job shorter than this would only make the bar flicker.
-const PATIENCE: Duration = Duration::from_millis(250);
+const PATIENCE: Duration = Duration::from_millis(400);
+const TICK: Duration = Duration::from_millis(100);
 
-/// Runs `job` under a bar that counts `items`. indicatif hides it unless stderr is a terminal.
+/// Runs `job` under a spinner, which becomes a bar of `items` once the job reports progress.
 pub fn watched<T>(options: Options, items: &str, job: impl FnOnce(&Options) -> T) -> T {
-    let size = if items.is_empty() { String::new() } else { format!(" of {{human_len}} {items}") };
-    let template = format!("{{wide_bar}} {{percent}}%{size}, ETA {{eta}}{{msg}}");
-    let bar = ProgressBar::no_length()
-        .with_style(ProgressStyle::with_template(&template).expect("a valid template"));
+    let style = |template: &str| ProgressStyle::with_template(template).expect("a valid template");
+    let of_items =
+        if items.is_empty() { String::new() } else { format!(" of {{human_len}} {items}, ETA {{eta}}") };
+    let with_length = style(&format!("{{spinner}} {{elapsed}} {{wide_bar}} {{percent}}%{of_items}{{msg}}"));
+    let bar = ProgressBar::with_draw_target(None, ProgressDrawTarget::hidden())
+        .with_style(style("{spinner} {elapsed}"));
     let shown = bar.clone();
-    let result = job(&options.observer(move |event| match event {
-        Event::Progress { done, total } if shown.elapsed() > PATIENCE => {
-            shown.set_length(total);
-            shown.set_position(done);
+    let options = options.observer(move |event| match event {
+        Event::Progress { done, total } => {
+            if shown.length().is_none() {
+                shown.set_style(with_length.clone());
+            }
+            shown.update(|state| {
+                state.set_len(total);
+                state.set_pos(done);
+            });
         }
         Event::Best(figure) => shown.set_message(format!(", best so far {}", decimal(figure))),
         Event::Note(note) => shown.suspend(|| tell(&format!("note: {note}"))),
         _ => {}
-    }));
+    });
+    let result = std::thread::scope(|scope| {
+        let (_running, ended) = mpsc::channel::<()>();
+        let bar = &bar;
+        scope.spawn(move || {
+            let is_running = |wait| ended.recv_timeout(wait) == Err(mpsc::RecvTimeoutError::Timeout);
+            if is_running(PATIENCE) {
+                bar.set_draw_target(ProgressDrawTarget::stderr());
+                while is_running(TICK) {
+                    bar.tick();
+                }
+            }
+        });
+        job(&options)
+    });
     bar.finish_and_clear();
     result
 }
 
-/// A flag that Ctrl-C or SIGTERM sets, in place of ending the program. A second one does end it.
-pub fn interrupted() -> Result<Arc<AtomicBool>> {
-    let flag = Arc::new(AtomicBool::new(false));
-    let raised = flag.clone();
-    let handled = ctrlc::set_handler(move || {
-        if raised.swap(true, Ordering::Relaxed) {
-            std::process::exit(1);
-        }
-    });
-    handled.map(|()| flag).map_err(|error| Failure::Other(format!("cannot watch for Ctrl-C: {error}")))
+/// For work that cannot tell how far it has got.
+pub fn busy<T>(work: impl FnOnce() -> T) -> T {
+    watched(Options::default(), "", |_| work())
 }

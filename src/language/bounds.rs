@@ -5,8 +5,8 @@
 //! scenario that would expand without bound.
 
 use super::Scenario;
-use super::parse::too_deep;
 use super::rules::{Aggregate, Expr, ExprKind, Operator};
+use super::syntax::too_deep;
 use crate::base::{Interval, Result, Span, limits};
 
 /// What the walk knows at the current rule.
@@ -35,6 +35,12 @@ impl Bounds {
     pub fn range(&mut self, scenario: &Scenario, expr: &Expr) -> Result<Interval> {
         let mut walk = Walk { scenario, known: self, root: expr.span };
         walk.range(expr, Place { pos: None, constant: false, depth: 0 })
+    }
+
+    /// The same for an expression that may read the card, but nothing else of the deal.
+    pub fn range_with_card(&mut self, scenario: &Scenario, expr: &Expr, card: i64) -> Result<Interval> {
+        self.card = Some(Interval::point(card));
+        self.range(scenario, expr)
     }
 
     pub fn constant(&mut self, scenario: &Scenario, expr: &Expr) -> Result<i64> {
@@ -146,13 +152,15 @@ impl Walk<'_> {
             If([condition, then, otherwise]) => {
                 self.range(condition, place)?.select(self.range(then, place)?, self.range(otherwise, place)?)
             }
-            Aggregate { aggregate, body, over } => self.aggregate(aggregate, body, over, expr.span, place)?,
+            Aggregate { aggregate, body, rank, over } => {
+                self.aggregate(*aggregate, body, rank, over, expr.span, place)?
+            }
         })
     }
 
     fn param(&mut self, param: usize, index: Option<&Expr>, place: Place) -> Result<Interval> {
         let param = &self.scenario.params[param];
-        self.known.open_constants += u64::from(place.constant && param.search_range.is_some());
+        self.known.open_constants += u64::from(place.constant && param.open_range().is_some());
         let mut read = param.indexes;
         if let Some(index) = index {
             read = self.range(index, place)?;
@@ -167,7 +175,7 @@ impl Walk<'_> {
             }
             self.known.spend(read.len() / 16, self.root)?;
         }
-        Ok(match param.search_range {
+        Ok(match param.open_range() {
             Some(range) if !place.constant => range,
             _ => Interval::around((read.lo..=read.hi).map(|index| param.entry(index))),
         })
@@ -189,35 +197,18 @@ impl Walk<'_> {
     }
 
     fn binary(&mut self, operator: Operator, left: &Expr, right: &Expr, place: Place) -> Result<Interval> {
-        use Operator::*;
         let (a, b) = (self.range(left, place)?, self.range(right, place)?);
-        Ok(match operator {
-            Divide | Remainder if b.lo < 1 => {
-                let error = right.span.error(format!("a divisor must be positive, and this can be {}", b.lo));
-                return Err(
-                    error.with_help("bound it with `max(…, 1)` or `clamp`; both arms of an `if` are checked")
-                );
-            }
-            Or | Max => a.max(b),
-            And | Min => a.min(b),
-            Equal => a.equal(b),
-            NotEqual => a.equal(b).not(),
-            Less => a.less(b),
-            LessOrEqual => b.less(a).not(),
-            Greater => b.less(a),
-            GreaterOrEqual => a.less(b).not(),
-            Add => a.add(b),
-            Subtract => a.add(b.neg()),
-            Multiply => a.mul(b),
-            Divide => a.div(b),
-            Remainder => a.rem(b),
+        operator.range(a, b).ok_or_else(|| {
+            let error = right.span.error(format!("a divisor must be positive, and this can be {}", b.lo));
+            error.with_help("bound it with `max(…, 1)` or `clamp`; both arms of an `if` are checked")
         })
     }
 
     fn aggregate(
         &mut self,
-        aggregate: &Aggregate,
+        aggregate: Aggregate,
         body: &Expr,
+        rank: &Option<Expr>,
         over: &Option<[Expr; 2]>,
         span: Span,
         place: Place,
@@ -231,38 +222,18 @@ impl Walk<'_> {
                 .error(format!("`over {first}..{last}` covers no position"))
                 .with_help("put the lower position first"));
         }
-        let covered = last - first + 1;
+
         let terms = (first..=last).map(|pos| self.range(body, Place { pos: Some(pos), ..place }));
         let terms = terms.collect::<Result<Vec<_>, _>>()?;
-        let fold = |op: fn(Interval, Interval) -> Interval| terms[1..].iter().copied().fold(terms[0], op);
-        if matches!(aggregate, Aggregate::Distinct | Aggregate::Most(_)) {
-            self.known.spend(covered.unsigned_abs().pow(2), self.root)?;
+        if aggregate.form().is_quadratic {
+            self.known.spend((terms.len() as u64).pow(2), self.root)?;
         }
-        Ok(match aggregate {
-            Aggregate::Sum => fold(Interval::add),
-            Aggregate::Min => fold(Interval::min),
-            Aggregate::Max => fold(Interval::max),
-            Aggregate::First => Interval::new(0, last),
-            Aggregate::Distinct => Interval::new(1, covered),
-            Aggregate::Most(rank) => match self.constant(rank, place)? {
-                1 => Interval::new(1, covered),
-                rank @ 2.. => Interval::new(0, covered / rank),
-                _ => {
-                    return Err(rank
-                        .span
-                        .error("the commonest value is number 1, so this must be at least 1"));
-                }
-            },
-            Aggregate::Hexagram if covered != 6 => {
-                let error =
-                    span.error(format!("a hexagram has six lines, and this covers {covered} positions"));
-                return Err(error.with_help("pick six with `over 1..6`, or use `bits` for any number"));
+        let nth = rank.as_ref().map_or(Ok(1), |rank| self.constant(rank, place))?;
+        match rank {
+            Some(rank) if nth < 1 => {
+                Err(rank.span.error("the first is number 1, so this must be at least 1"))
             }
-            Aggregate::Bits if covered > 31 => {
-                let error = span.error(format!("`bits` over {covered} positions does not fit in 32 bits"));
-                return Err(error.with_help("cover at most 31 with `over`"));
-            }
-            Aggregate::Bits | Aggregate::Hexagram => Interval::new(0, (1 << covered) - 1),
-        })
+            _ => aggregate.range(&terms, last, nth, span),
+        }
     }
 }

@@ -1,24 +1,25 @@
 //! Statements to a [`Scenario`]: what is dealt, and rules that cannot fail.
 
+use std::collections::BTreeSet;
+
 use super::bounds::Bounds;
 use super::resolve::{Meaning, Resolver};
 use super::rules::{Expr, ExprKind, Guard, Rule, Type};
 use super::scenario::{Chance, Param};
+use super::slips::{self, MOST_WARNINGS};
 use super::syntax::{self, Item, Name, Statement, StatementKind};
 use super::target::{self, Repeated};
 use super::{Scenario, Setting};
 use crate::base::{Diagnostic, Interval, Result, Span, limits};
 
-/// More warnings than this would bury the result.
-const MOST_WARNINGS: usize = 10;
 /// What a coin or a roll adds to the program size. Some work grows with the square of their number.
 const CHANCE_SIZE: u64 = 200;
 
 /// Fills in the empty `scenario` from its statements.
-pub fn check(scenario: &mut Scenario, statements: &[Statement<'_>]) -> Result {
+pub fn check(scenario: &mut Scenario, text: &str, statements: &[Statement<'_>]) -> Result {
     let mut checker = Checker {
         scenario,
-        resolver: Resolver::default(),
+        resolver: Resolver::new(text),
         bounds: Bounds::default(),
         lets: 0,
         outcome_type: None,
@@ -26,6 +27,7 @@ pub fn check(scenario: &mut Scenario, statements: &[Statement<'_>]) -> Result {
         draw: None,
         concluded: false,
         mentioned_cards: Vec::new(),
+        left_out: Vec::new(),
     };
     for statement in statements {
         checker.statement(statement)?;
@@ -46,6 +48,8 @@ struct Checker<'a> {
     concluded: bool,
     /// Cards that a swap or a coin names, to warn about once the deck is complete.
     mentioned_cards: Vec<(i64, Span)>,
+    /// Items with `times 0`. A rule may well ask for those.
+    left_out: Vec<Interval>,
 }
 
 impl<'a> Checker<'a> {
@@ -72,7 +76,7 @@ impl<'a> Checker<'a> {
             }
             StatementKind::Draw(items) => {
                 once(self.draw.replace(*span).is_some(), "draw")
-                    .map_err(|error| error.with_help("several deals go on one line: `draw 7, 7`"))?;
+                    .map_err(|error| self.second_draw(error, items))?;
                 self.draw(items, *span)?;
             }
             StatementKind::Spins => self.scenario.spins = true,
@@ -135,10 +139,8 @@ impl<'a> Checker<'a> {
     fn chance(&mut self, name: Name<'a>, ty: Type, range: Interval, spin_of: Vec<i64>) -> Result {
         self.bounds.spend(CHANCE_SIZE, name.span)?;
         self.declare(name, ExprKind::Chance(self.scenario.chances.len()), ty, false)?;
-        let range = match self.setting(name.text) {
-            Some(setting) => {
-                Interval::point(setting.chance(ty, range).map_err(|cause| name.span.error(cause))?)
-            }
+        let range = match self.setting(name) {
+            Some(setting) => Interval::point(setting.chance(ty, range, name.span)?),
             None => range,
         };
         self.scenario.chances.push(Chance { name: name.text.into(), ty, range, spin_of });
@@ -146,8 +148,17 @@ impl<'a> Checker<'a> {
     }
 
     /// The last setting of that name.
-    fn setting(&self, name: &str) -> Option<&Setting> {
-        self.scenario.settings.iter().rfind(|setting| setting.name == name)
+    fn setting(&mut self, name: Name<'a>) -> Option<Setting> {
+        let mut own = self.scenario.settings.iter().filter(|setting| setting.name == name.text);
+        let last = own.next_back()?.clone();
+        if let Some(other) = own.find(|other| other.value != last.value) {
+            let warning = name.span.warning(format!(
+                "`{}` is set more than once, so {:.40} is used and {:.40} is not",
+                name.text, last.value, other.value
+            ));
+            self.scenario.warnings.push(warning.with_help("set it once; each value takes a run of its own"));
+        }
+        Some(last)
     }
 
     fn guard(&mut self, guard: &syntax::Guard<'a>, span: Span) -> Result<Guard> {
@@ -168,15 +179,17 @@ impl<'a> Checker<'a> {
         self.bounds.spend(entries, span)?;
 
         let too_many = format!("`{name}[{indexes}]` has only {entries} entries");
-        let (values, origin) = match self.setting(name) {
-            Some(setting) => (setting.integers().map_err(|cause| span.error(cause))?, "--set"),
+        let (values, origin) = match self.setting(syntax.name) {
+            Some(setting) => (setting.integers(span)?, "its setting"),
             None => (self.values(&syntax.values, entries as usize, &too_many)?, "this"),
         };
         if values.len() as u64 != entries {
             let takes = if entries == 1 { "one value".into() } else { format!("{entries} values") };
             return Err(span.error(format!("`{name}` takes {takes}, but {origin} gives {}", values.len())));
         }
-        let allowed = search_range.unwrap_or(Interval::I32);
+        // The range is for `search`. A setting may go outside it.
+        let is_set = self.scenario.settings.iter().any(|setting| setting.name == name);
+        let allowed = search_range.filter(|_| !is_set).unwrap_or(Interval::I32);
         if let Some(value) = values.iter().find(|&&value| !allowed.contains(value)) {
             return Err(span.error(format!("`{name}` must lie in {allowed}, but {origin} gives {value}")));
         }
@@ -185,6 +198,7 @@ impl<'a> Checker<'a> {
         let is_table = syntax.indexes.is_some();
         self.scenario.params.push(Param {
             name: name.into(),
+            is_in_range: search_range.is_none_or(|range| values.iter().all(|&value| range.contains(value))),
             indexes,
             values,
             search_range,
@@ -197,6 +211,14 @@ impl<'a> Checker<'a> {
             true => self.resolver.declare(syntax.name, Meaning::Table(number)),
             false => self.declare(syntax.name, ExprKind::Param(number), Type::Integer, false),
         }
+    }
+
+    /// Most who write two `draw` lines want two hands from one deck, which `draw A, B` is not.
+    fn second_draw(&mut self, error: Diagnostic, items: &[Item<'a>]) -> Diagnostic {
+        let (first, second) = (self.scenario.positions() as i64, self.constant(&items[0].first).unwrap_or(1));
+        let (next, both) = (first + 1, first + second);
+        error.with_help(format!("for two hands from one deck, write `draw {both}`, and pick each with `over 1..{first}` or `over {next}..{both}`, as in `sum(card over 1..{first})`"))
+.with_help(format!("to put the cards back and reshuffle between them, write `draw {first}, {second}`"))
     }
 
     fn draw(&mut self, items: &[Item<'a>], span: Span) -> Result {
@@ -247,7 +269,8 @@ impl<'a> Checker<'a> {
             if times > 0 {
                 runs.push(Repeated { values: self.between(&item.first, last)?, times });
             } else {
-                self.constant(&item.first).and(self.constant(last))?;
+                let ends = [self.constant(&item.first)?, self.constant(last)?];
+                self.left_out.push(Interval::around(ends));
             }
         }
         Ok(runs)
@@ -335,9 +358,17 @@ impl<'a> Checker<'a> {
     }
 
     fn warn_of_absent_cards(&mut self) {
+        let mut faces = BTreeSet::from_iter(self.scenario.deck.iter().copied());
+        faces.extend(self.left_out.iter().flat_map(|values| values.lo..=values.hi).take(limits::DECK));
         let absent = self.mentioned_cards.iter().filter(|(card, _)| !self.scenario.deck.contains(card));
-        let warnings = absent.map(|(card, span)| span.warning(format!("{card} is not in the deck")));
-        let warnings = warnings.take(MOST_WARNINGS).map(|error| self.scenario.source.locate(error));
-        self.scenario.warnings = warnings.collect();
+        let absent = absent.map(|(card, span)| span.warning(format!("{card} is not in the deck")));
+        let mut warnings = Vec::from_iter(absent.take(MOST_WARNINGS));
+        for rule in &self.scenario.rules {
+            if let Rule::Swap { cards, .. } = rule {
+                faces.extend(cards);
+            }
+        }
+        warnings.extend(slips::never_true(self.scenario, faces));
+        self.scenario.warnings.extend(warnings);
     }
 }

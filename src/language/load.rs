@@ -1,8 +1,8 @@
 //! The ways to get a [`Scenario`] from its text.
 
 use super::outcomes::Outcomes;
-use super::{Scenario, Setting, Source, check, parse};
-use crate::base::{Error, limits, text};
+use super::{Scenario, Setting, Source, check, parse, slips, token};
+use crate::base::{Diagnostic, Error, Result, limits, typed};
 
 impl Scenario {
     /// Parses and checks `source`, with `settings` in place of its params' defaults. A
@@ -27,9 +27,7 @@ impl Scenario {
             size: 0,
             shaped_by_search: false,
         };
-        parse::parse(source.text())
-            .and_then(|statements| check::check(&mut scenario, &statements))
-            .map_err(|error| source.locate(error))?;
+        scenario.fill_in(&source).map_err(|error| source.locate(error))?;
         settings.iter().try_for_each(|setting| scenario.require_param(&setting.name))?;
         Ok(scenario)
     }
@@ -39,9 +37,30 @@ impl Scenario {
         Self::new(Source::find(name_or_path)?, &[])
     }
 
+    fn fill_in(&mut self, source: &Source) -> Result {
+        let text = source.text();
+        let tokens = token::tokenize(text)?;
+        let statements = parse::parse(text, &tokens)?;
+        let slips = slips::in_lists(text, &tokens, &statements);
+        // A slip is often the cause of an error further down, as when `deck 1-13` has too few cards.
+        let with_slip = |error: Diagnostic, slip: &Diagnostic| {
+            let line = source.locate(slip.clone()).line();
+            error.with_help(format!("on line {line}, {}", slip.in_a_sentence()))
+        };
+        check::check(self, text, &statements).map_err(|error| slips.iter().take(3).fold(error, with_slip))?;
+        let mut warnings = [slips, std::mem::take(&mut self.warnings)].concat();
+        warnings.sort_by_key(|warning| warning.span().map(|span| span.start));
+        self.warnings = warnings
+            .into_iter()
+            .take(slips::MOST_WARNINGS)
+            .map(|warning| self.source.locate(warning))
+            .collect();
+        Ok(())
+    }
+
     fn require_param(&self, name: &str) -> Result<(), Error> {
         let params: Vec<&str> = self.settable().collect();
-        let hint = match text::closest(name, params.iter().copied()) {
+        let hint = match typed::closest(name, params.iter().copied()) {
             _ if params.contains(&name) => return Ok(()),
             Some(param) => format!("did you mean `{param}`?"),
             None if params.is_empty() => "it has none".into(),

@@ -5,9 +5,13 @@
 //! ```
 //! [`reference`] evaluates the result as it stands, and is the oracle for every faster method.
 
+pub(crate) mod aggregates;
 mod bounds;
 mod check;
+pub(crate) mod functions;
+mod hints;
 mod load;
+pub(crate) mod operators;
 mod outcomes;
 mod parse;
 pub(crate) mod reference;
@@ -16,10 +20,12 @@ mod rewrite;
 pub(crate) mod rules;
 mod scenario;
 mod setting;
+mod slips;
 mod source;
 mod syntax;
 mod target;
 mod token;
+mod types;
 
 pub use outcomes::Outcome;
 pub use scenario::{ParamValue, Scenario};

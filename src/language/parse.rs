@@ -21,17 +21,14 @@
 //! argument  = expr ["over" range]
 //! ```
 
-use super::syntax::{Expr, ExprKind, Guard, Item, Name, Operator, Param, Range, Statement, StatementKind};
-use super::token::{Token, tokenize};
-use crate::base::{Diagnostic, Result, Span, limits, text};
+use super::hints;
+use super::operators::{Operator, Precedence};
+use super::syntax::{Expr, ExprKind, Guard, Item, Name, Param, Range, Statement, StatementKind, too_deep};
+use super::token::Token;
+use crate::base::{Diagnostic, Result, Span, limits, typed};
 
-const STATEMENTS: [&str; 13] = [
-    "title", "param", "deck", "draw", "spins", "coin", "roll", "target", "let", "def", "swap", "require",
-    "outcome",
-];
-
-pub fn parse(text: &str) -> Result<Vec<Statement<'_>>> {
-    let mut parser = Parser { text, tokens: tokenize(text)?, next: 0, depth: 0 };
+pub fn parse<'a>(text: &'a str, tokens: &'a [(Token, Span)]) -> Result<Vec<Statement<'a>>> {
+    let mut parser = Parser { text, tokens, next: 0, depth: 0 };
     let mut statements = Vec::new();
     while parser.next < parser.tokens.len() {
         if !parser.eat(Token::EndOfLine) {
@@ -41,46 +38,18 @@ pub fn parse(text: &str) -> Result<Vec<Statement<'_>>> {
     Ok(statements)
 }
 
-pub fn too_deep(span: Span) -> Diagnostic {
-    span.error(format!("this nests deeper than the limit of {}", limits::NESTING))
-        .with_help("name a part of it with `let`; each operator of a chain is one level")
-}
-
-/// How tightly an operator binds, loosest first.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Level {
-    Or,
-    And,
-    Comparison,
-    Sum,
-    Product,
-    Factor,
-}
-
-/// An infix operator, its level, and the level of its right operand.
-fn infix(token: Token) -> Option<(Operator, Level, Level)> {
-    let comparison = |operator: Operator| (operator, Level::Comparison, Level::Sum);
-    Some(match token {
-        Token::Or => (Operator::Or, Level::Or, Level::And),
-        Token::And => (Operator::And, Level::And, Level::Comparison),
-        Token::Equal | Token::In => comparison(Operator::Equal),
-        Token::NotEqual => comparison(Operator::NotEqual),
-        Token::Less => comparison(Operator::Less),
-        Token::LessOrEqual => comparison(Operator::LessOrEqual),
-        Token::Greater => comparison(Operator::Greater),
-        Token::GreaterOrEqual => comparison(Operator::GreaterOrEqual),
-        Token::Plus => (Operator::Add, Level::Sum, Level::Product),
-        Token::Minus => (Operator::Subtract, Level::Sum, Level::Product),
-        Token::Star => (Operator::Multiply, Level::Product, Level::Factor),
-        Token::Slash => (Operator::Divide, Level::Product, Level::Factor),
-        Token::Percent => (Operator::Remainder, Level::Product, Level::Factor),
-        _ => return None,
-    })
+/// That of a token which goes between two operands.
+fn precedence(token: Token) -> Option<Precedence> {
+    match token {
+        Token::Operator(operator) => Some(operator.form().precedence),
+        Token::In => Some(Precedence::Comparison),
+        _ => None,
+    }
 }
 
 struct Parser<'a> {
     text: &'a str,
-    tokens: Vec<(Token, Span)>,
+    tokens: &'a [(Token, Span)],
     next: usize,
     depth: usize,
 }
@@ -112,16 +81,16 @@ impl<'a> Parser<'a> {
                 let name = self.name()?;
                 self.expect(Token::Assign, "`=`")?;
                 let declare = if keyword == "let" { StatementKind::Let } else { StatementKind::Def };
-                declare(name, self.expr(Level::Or)?)
+                declare(name, self.expr(Precedence::Or)?)
             }
             "swap" => {
-                let first = self.expr(Level::Sum)?;
+                let first = self.expr(Precedence::Sum)?;
                 self.expect(Token::Comma, "`,` and a second card")?;
-                StatementKind::Swap { cards: [first, self.expr(Level::Sum)?], guard: self.guard()? }
+                StatementKind::Swap { cards: [first, self.expr(Precedence::Sum)?], guard: self.guard()? }
             }
-            "require" => StatementKind::Require(self.expr(Level::Or)?),
-            "outcome" => StatementKind::Outcome { value: self.expr(Level::Or)?, guard: self.guard()? },
-            _ => return Err(not_a_statement(keyword, start)),
+            "require" => StatementKind::Require(self.expr(Precedence::Or)?),
+            "outcome" => StatementKind::Outcome { value: self.expr(Precedence::Or)?, guard: self.guard()? },
+            _ => return Err(hints::not_a_statement(keyword, start)),
         };
         let span = self.since(start);
         self.expect(Token::EndOfLine, "the end of the line")?;
@@ -142,7 +111,7 @@ impl<'a> Parser<'a> {
             let error = name.span.error("a table needs its index range");
             return Err(error.with_help(format!("write `param {}[1..3] = [a, b, c]`", name.text)));
         } else {
-            let first = self.expr(Level::Sum)?;
+            let first = self.expr(Precedence::Sum)?;
             vec![Item { span: first.span, first, last: None, times: None }]
         };
         let values_span = self.since(start);
@@ -151,7 +120,7 @@ impl<'a> Parser<'a> {
     }
 
     fn guard(&mut self) -> Result<Guard<'a>> {
-        let condition = self.after(Token::If, |parser| parser.expr(Level::Or))?;
+        let condition = self.after(Token::If, |parser| parser.expr(Precedence::Or))?;
         let note = self.eat_word("as").then(|| self.quoted()).transpose()?;
         Ok(Guard { condition, note })
     }
@@ -160,11 +129,11 @@ impl<'a> Parser<'a> {
         let mut items = Vec::new();
         loop {
             let start = self.span();
-            let first = self.expr(Level::Sum)?;
-            let last = self.after(Token::DotDot, |parser| parser.expr(Level::Sum))?;
-            let times = self.eat_word("times").then(|| self.expr(Level::Sum)).transpose()?;
+            let first = self.expr(Precedence::Sum)?;
+            let last = self.after(Token::DotDot, |parser| parser.expr(Precedence::Sum))?;
+            let times = self.eat_word("times").then(|| self.expr(Precedence::Sum)).transpose()?;
             items.push(Item { span: self.since(start), first, last, times });
-            if !self.eat(Token::Comma) || self.peek() == Token::CloseSquare {
+            if !self.eat(Token::Comma) || matches!(self.peek(), Token::CloseSquare | Token::EndOfLine) {
                 return Ok(items);
             }
         }
@@ -178,34 +147,34 @@ impl<'a> Parser<'a> {
     }
 
     fn range(&mut self) -> Result<Range<'a>> {
-        let first = self.expr(Level::Sum)?;
-        self.expect(Token::DotDot, "`..` and the end of the range")?;
-        Ok([first, self.expr(Level::Sum)?])
+        let first = self.expr(Precedence::Sum)?;
+        self.expect(Token::DotDot, "`..` and the end of the range")
+            .map_err(|error| error.with_help("a range is written `1..6`"))?;
+        Ok([first, self.expr(Precedence::Sum)?])
     }
 }
 
 /// Expressions.
 impl<'a> Parser<'a> {
     /// An expression whose operators bind at least as tightly as `loosest`.
-    fn expr(&mut self, loosest: Level) -> Result<Expr<'a>> {
+    fn expr(&mut self, loosest: Precedence) -> Result<Expr<'a>> {
         self.depth += 1;
         if self.depth > limits::NESTING {
             return Err(too_deep(self.span()));
         }
         let mut left = self.operand()?;
         let mut compared = false;
-        while let Some((operator, level, tighter)) = infix(self.peek()).filter(|op| op.1 >= loosest) {
-            if compared && level == Level::Comparison {
+        while let Some(level) = precedence(self.peek()).filter(|&level| level >= loosest) {
+            if compared && level == Precedence::Comparison {
                 let error = self.span().error("comparisons do not chain");
                 return Err(error.with_help("join them with `and`, or write `x in 1..5`"));
             }
-            compared = level == Level::Comparison;
+            compared = level == Precedence::Comparison;
             let start = left.span;
-            let kind = if self.eat(Token::In) {
-                ExprKind::In(left, self.members()?)
-            } else {
-                self.next += 1;
-                ExprKind::Binary(operator, left, self.expr(tighter)?)
+            self.next += 1;
+            let kind = match self.tokens[self.next - 1].0 {
+                Token::Operator(operator) => ExprKind::Binary(operator, left, self.expr(level.tighter())?),
+                _ => ExprKind::In(left, self.members()?),
             };
             left = self.node(kind, start)?;
         }
@@ -229,21 +198,21 @@ impl<'a> Parser<'a> {
             Token::Text => ExprKind::Label(self.quoted()?),
             _ if self.eat(Token::True) => ExprKind::Boolean(true),
             _ if self.eat(Token::False) => ExprKind::Boolean(false),
-            _ if self.eat(Token::Not) => ExprKind::Not(self.expr(Level::Comparison)?),
+            _ if self.eat(Token::Not) => ExprKind::Not(self.expr(Precedence::Comparison)?),
             // The lowest integer has no positive twin to negate.
-            _ if self.eat(Token::Minus) => match self.peek() {
+            _ if self.eat(Token::Operator(Operator::Subtract)) => match self.peek() {
                 Token::Number => ExprKind::Number(-self.number()?),
-                _ => ExprKind::Negate(self.expr(Level::Factor)?),
+                _ => ExprKind::Negate(self.expr(Precedence::Call)?),
             },
             _ if self.eat(Token::If) => {
-                let condition = self.expr(Level::Or)?;
+                let condition = self.expr(Precedence::Or)?;
                 self.expect(Token::Then, "`then`")?;
-                let then = self.expr(Level::Or)?;
+                let then = self.expr(Precedence::Or)?;
                 self.expect(Token::Else, "`else`")?;
-                ExprKind::If([condition, then, self.expr(Level::Or)?])
+                ExprKind::If([condition, then, self.expr(Precedence::Or)?])
             }
             _ if self.eat(Token::OpenRound) => {
-                let inner = self.expr(Level::Or)?;
+                let inner = self.expr(Precedence::Or)?;
                 self.expect(Token::CloseRound, "`)`")?;
                 return Ok(Expr { span: self.since(start), ..inner });
             }
@@ -254,7 +223,7 @@ impl<'a> Parser<'a> {
 
     fn named(&mut self) -> Result<ExprKind<'a>> {
         let name = self.name()?;
-        if let Some(index) = self.after(Token::OpenSquare, |parser| parser.expr(Level::Or))? {
+        if let Some(index) = self.after(Token::OpenSquare, |parser| parser.expr(Precedence::Or))? {
             self.expect(Token::CloseSquare, "`]`")?;
             return Ok(ExprKind::Index(name, index));
         }
@@ -263,7 +232,7 @@ impl<'a> Parser<'a> {
         }
         let (mut arguments, mut over) = (Vec::new(), None);
         while arguments.is_empty() || self.eat(Token::Comma) {
-            arguments.push(self.expr(Level::Or)?);
+            arguments.push(self.expr(Precedence::Or)?);
             if over.is_none() && self.eat_word("over") {
                 over = Some(self.range()?);
             }
@@ -292,7 +261,7 @@ impl<'a> Parser<'a> {
     }
 
     fn spelling(&self) -> &'a str {
-        &self.text[self.span().start..self.span().end]
+        self.span().of(self.text)
     }
 
     /// From `start` to the last token taken.
@@ -335,7 +304,7 @@ impl<'a> Parser<'a> {
 
     fn number(&mut self) -> Result<i64> {
         let digits = self.expect(Token::Number, "a number")?;
-        let value = text::narrow(digits.text).replace('_', "").parse();
+        let value = typed::narrow(digits.text).replace('_', "").parse();
         value.map_err(|_| digits.span.error("this number does not fit in 32 bits"))
     }
 
@@ -345,26 +314,11 @@ impl<'a> Parser<'a> {
             _ => format!("`{:.40}`", self.spelling()),
         };
         let error = self.span().error(format!("expected {wanted}, found {found}"));
-        match (self.tokens[self.next - 1].0, self.peek()) {
-            (_, Token::Assign) => error.with_help("compare with `==`"),
-            (Token::Number, Token::Number) => error.with_help("separate the items of a list with commas"),
-            (Token::Comma, Token::EndOfLine) => {
-                error.with_help("remove the comma, or put the next item on this line")
-            }
-            (Token::And | Token::Or, Token::EndOfLine) => error.with_help(CONTINUATION),
-            (_, Token::Not) => error.with_help("`not` goes before the whole comparison: `not x in 1..5`"),
-            _ => error,
-        }
+        let word = |index: usize| {
+            self.tokens
+                .get(index)
+                .map_or((Token::EndOfLine, ""), |&(token, span)| (token, span.of(self.text)))
+        };
+        hints::advise(error, [self.next - 1, self.next, self.next + 1].map(word))
     }
-}
-
-const CONTINUATION: &str = "a statement goes on over several lines only inside brackets";
-
-fn not_a_statement(word: &str, span: Span) -> Diagnostic {
-    let help = match text::closest(word, STATEMENTS) {
-        _ if ["and", "or", "then", "else"].contains(&word) => CONTINUATION.into(),
-        Some(keyword) => format!("did you mean `{keyword}`?"),
-        None => format!("a line starts with one of: {}", STATEMENTS.join(", ")),
-    };
-    span.error(format!("`{word:.40}` does not start a statement")).with_help(help)
 }

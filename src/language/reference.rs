@@ -147,19 +147,21 @@ impl Play<'_> {
             ExprKind::If([condition, then, otherwise]) => {
                 value(if self.holds(condition, pos) { then } else { otherwise })
             }
-            ExprKind::Aggregate { aggregate, body, over } => {
+            ExprKind::Aggregate { aggregate, body, rank, over } => {
                 let covered = match over {
                     Some([first, last]) => value(first)..=value(last),
                     None => 1..=self.cards.len() as i64,
                 };
                 let terms = covered.clone().map(|pos| self.value(body, pos));
                 match aggregate {
-                    Aggregate::Sum => terms.sum(),
-                    Aggregate::Min => terms.fold(i64::MAX, i64::min),
-                    Aggregate::Max => terms.fold(i64::MIN, i64::max),
+                    Aggregate::Count | Aggregate::Sum => terms.sum(),
+                    Aggregate::All | Aggregate::Min => terms.fold(i64::MAX, i64::min),
+                    Aggregate::Any | Aggregate::Max => terms.fold(i64::MIN, i64::max),
                     Aggregate::First => covered.into_iter().find(|&pos| self.holds(body, pos)).unwrap_or(0),
                     Aggregate::Distinct => frequencies(terms).len() as i64,
-                    Aggregate::Most(rank) => *frequencies(terms).get(value(rank) as usize - 1).unwrap_or(&0),
+                    Aggregate::Most => {
+                        *frequencies(terms).get(rank.as_ref().map_or(1, value) as usize - 1).unwrap_or(&0)
+                    }
                     Aggregate::Bits | Aggregate::Hexagram => {
                         terms.enumerate().map(|(bit, term)| term << bit).sum()
                     }

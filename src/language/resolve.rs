@@ -2,29 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
+use super::functions::{self, Function, usage};
 use super::rules::{Aggregate, Expr, ExprKind, Member, Operator, Type};
 use super::syntax::{self, Name};
-use crate::base::{Diagnostic, Result, Span, text};
+use crate::base::{Diagnostic, Result, Span, typed};
 
 const PER_CARD_WORDS: [&str; 3] = ["card", "pos", "upright"];
-
-/// Each function with the ways to call it.
-const FUNCTIONS: [(&str, &str); 14] = [
-    ("abs", "`abs(x)`"),
-    ("has", "`has(value)`"),
-    ("clamp", "`clamp(x, lowest, highest)`"),
-    ("min", "`min(x, y)`, or `min(x)` over the cards"),
-    ("max", "`max(x, y)`, or `max(x)` over the cards"),
-    ("count", "`count(condition)`"),
-    ("any", "`any(condition)`"),
-    ("all", "`all(condition)`"),
-    ("first", "`first(condition)`"),
-    ("sum", "`sum(x)`"),
-    ("distinct", "`distinct(x)`"),
-    ("most", "`most(x)` or `most(x, n)`"),
-    ("bits", "`bits(condition)`"),
-    ("hexagram", "`hexagram(condition)`"),
-];
 
 /// What a declared name stands for.
 #[derive(Clone, Debug)]
@@ -36,6 +19,7 @@ pub enum Meaning {
 /// The names and labels seen so far.
 #[derive(Default)]
 pub struct Resolver<'a> {
+    text: &'a str,
     names: FxHashMap<&'a str, Meaning>,
     label_numbers: FxHashMap<&'a str, usize>,
     pub labels: Vec<String>,
@@ -44,6 +28,10 @@ pub struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, ..Self::default() }
+    }
+
     pub fn declare(&mut self, name: Name<'a>, meaning: Meaning) -> Result {
         let cause = if PER_CARD_WORDS.contains(&name.text) {
             "is part of the language"
@@ -74,12 +62,12 @@ impl<'a> Resolver<'a> {
 
     pub fn whole_of(&mut self, wanted: Type, syntax: &syntax::Expr<'a>) -> Result<Expr> {
         let (expr, found) = self.whole(syntax)?;
-        same_type(wanted, found, syntax.span).map(|()| expr)
+        same_type(wanted, found, &expr).map(|()| expr)
     }
 
     fn typed(&mut self, wanted: Type, syntax: &syntax::Expr<'a>) -> Result<Expr> {
         let (expr, found) = self.infer(syntax)?;
-        same_type(wanted, found, syntax.span).map(|()| expr)
+        same_type(wanted, found, &expr).map(|()| expr)
     }
 
     fn integer(&mut self, syntax: &syntax::Expr<'a>) -> Result<Expr> {
@@ -94,10 +82,7 @@ impl<'a> Resolver<'a> {
             Syntax::Label(text) => (ExprKind::Literal(self.label(text)), Type::Label),
             Syntax::Name(name) => self.name(*name)?,
             Syntax::Index(name, index) => self.index(*name, index)?,
-            Syntax::Call { name, arguments, over } => match self.aggregate(*name, arguments, over)? {
-                Some(aggregate) => aggregate,
-                None => self.function(*name, arguments, over, syntax.span)?,
-            },
+            Syntax::Call { name, arguments, over } => self.call(*name, arguments, over, syntax.span)?,
             Syntax::Negate(operand) => (ExprKind::Negate(self.integer(operand)?), Type::Integer),
             Syntax::Not(operand) => (ExprKind::Not(self.typed(Type::Boolean, operand)?), Type::Boolean),
             Syntax::Binary(operator, left, right) => self.binary(*operator, left, right)?,
@@ -131,7 +116,7 @@ impl<'a> Resolver<'a> {
             "upright" => per_card(ExprKind::Upright, Type::Boolean),
             text => self.names.get(text).cloned().ok_or_else(|| {
                 let known = self.names.keys().copied().chain(PER_CARD_WORDS).chain(["true", "false"]);
-                let help = match (usage(text), text::closest(text, known)) {
+                let help = match (usage(text), typed::closest(text, known)) {
                     (Some(usage), _) => format!("write {usage}"),
                     (_, Some(known)) => format!("did you mean `{known}`?"),
                     _ => "declare it on an earlier line with `let`, `def` or `param`; a label goes in quotes"
@@ -173,16 +158,10 @@ impl<'a> Resolver<'a> {
         left: &syntax::Expr<'a>,
         right: &syntax::Expr<'a>,
     ) -> Result<(ExprKind, Type)> {
-        use Operator::*;
-        let (left, found) = self.infer(left)?;
-        let (operands, result) = match operator {
-            Or | And => (Type::Boolean, Type::Boolean),
-            Equal | NotEqual => (found, Type::Boolean),
-            Less | LessOrEqual | Greater | GreaterOrEqual => (Type::Integer, Type::Boolean),
-            Add | Subtract | Multiply | Divide | Remainder | Min | Max => (Type::Integer, Type::Integer),
-        };
-        same_type(operands, found, left.span)?;
-        Ok((ExprKind::Binary(operator, left, self.typed(operands, right)?), result))
+        let (form, (left, found)) = (operator.form(), self.infer(left)?);
+        let takes = form.takes.unwrap_or(found);
+        same_type(takes, found, &left)?;
+        Ok((ExprKind::Binary(operator, left, self.typed(takes, right)?), form.gives))
     }
 
     fn member(&mut self, ty: Type, item: &syntax::Item<'a>) -> Result<Member> {
@@ -198,81 +177,99 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    /// `None` if the call is not to an aggregate.
-    fn aggregate(
-        &mut self,
-        name: Name<'a>,
-        arguments: &[syntax::Expr<'a>],
-        over: &Option<syntax::Range<'a>>,
-    ) -> Result<Option<(ExprKind, Type)>> {
-        use Type::{Boolean, Hexagram, Integer};
-        let (aggregate, takes, gives) = match (name.text, arguments) {
-            ("count", [_]) => (Aggregate::Sum, Boolean, Integer),
-            ("any", [_]) => (Aggregate::Max, Boolean, Boolean),
-            ("all", [_]) => (Aggregate::Min, Boolean, Boolean),
-            ("first", [_]) => (Aggregate::First, Boolean, Integer),
-            ("bits", [_]) => (Aggregate::Bits, Boolean, Integer),
-            ("hexagram", [_]) => (Aggregate::Hexagram, Boolean, Hexagram),
-            ("sum", [_]) => (Aggregate::Sum, Integer, Integer),
-            ("min", [_]) => (Aggregate::Min, Integer, Integer),
-            ("max", [_]) => (Aggregate::Max, Integer, Integer),
-            ("distinct", [_]) => (Aggregate::Distinct, Integer, Integer),
-            ("most", [_]) => (Aggregate::Most(Expr::new(ExprKind::Literal(1), name.span)), Integer, Integer),
-            ("most", [_, rank]) => (Aggregate::Most(self.integer(rank)?), Integer, Integer),
-            _ => return Ok(None),
-        };
-        // The aggregate gives its body a position; its bounds still see the enclosing one.
-        let enclosing = self.loose;
-        let (body, found) = self.infer(&arguments[0])?;
-        self.loose = enclosing;
-        match (&aggregate, takes, found) {
-            (Aggregate::Distinct | Aggregate::Most(_), ..) => {}
-            (Aggregate::Sum, Integer, Boolean) => {
-                return Err(body
-                    .span
-                    .error("`sum` adds integers, but this is a boolean")
-                    .with_help("use `count`"));
-            }
-            _ => same_type(takes, found, body.span)?,
-        }
-        let over = match over {
-            Some([first, last]) => Some([self.integer(first)?, self.integer(last)?]),
-            None => None,
-        };
-        Ok(Some((ExprKind::Aggregate { aggregate, body, over }, gives)))
-    }
-
-    fn function(
+    fn call(
         &mut self,
         name: Name<'a>,
         arguments: &[syntax::Expr<'a>],
         over: &Option<syntax::Range<'a>>,
         span: Span,
     ) -> Result<(ExprKind, Type)> {
-        match (name.text, arguments, over) {
-            ("abs", [x], None) => Ok((ExprKind::Abs(self.integer(x)?), Type::Integer)),
-            ("has", [x], None) => Ok((ExprKind::Has(self.integer(x)?), Type::Boolean)),
-            ("min", [x, y], None) => self.binary(Operator::Min, x, y),
-            ("max", [x, y], None) => self.binary(Operator::Max, x, y),
-            ("clamp", [x, lowest, highest], None) => {
-                let raised = Expr::new(self.binary(Operator::Max, x, lowest)?.0, span);
-                Ok((ExprKind::Binary(Operator::Min, raised, self.integer(highest)?), Type::Integer))
+        match (
+            Aggregate::named(name.text),
+            Operator::called(name.text),
+            Function::named(name.text),
+            arguments,
+        ) {
+            (Some(aggregate), _, _, [body]) => self.aggregate(aggregate, body, None, over),
+            (Some(aggregate), _, _, [body, rank]) if aggregate.form().is_ranked => {
+                self.aggregate(aggregate, body, Some(rank), over)
             }
-            ("has", [_], Some(_)) => {
+            (_, Some(operator), _, [x, y]) if over.is_none() => self.binary(operator, x, y),
+            (_, _, Some(Function::Has), [_]) if over.is_some() => {
                 Err(span.error("`has` looks at the whole draw").with_help("write `any(card == 8 over 1..3)`"))
             }
-            (text, ..) => Err(match usage(text) {
+            (_, _, Some(function), _) if over.is_none() && arguments.len() == function.form().1.len() => {
+                self.function(function, arguments, span)
+            }
+            _ => Err(match usage(name.text) {
                 Some(usage) => span
-                    .error(format!("`{text}` does not take these arguments"))
+                    .error(format!("`{}` does not take these arguments", name.text))
                     .with_help(format!("write {usage}")),
                 None => self.unknown_function(name),
             }),
         }
     }
 
+    fn aggregate(
+        &mut self,
+        aggregate: Aggregate,
+        body: &syntax::Expr<'a>,
+        rank: Option<&syntax::Expr<'a>>,
+        over: &Option<syntax::Range<'a>>,
+    ) -> Result<(ExprKind, Type)> {
+        let (form, rank) = (aggregate.form(), rank.map(|rank| self.integer(rank)).transpose()?);
+        // The aggregate gives its body a position; its bounds still see the enclosing one.
+        let enclosing = self.loose.take();
+        let (term, found) = self.infer(body)?;
+        let is_per_card = std::mem::replace(&mut self.loose, enclosing).is_some();
+        let mismatch = |wanted: Type| term.span.error(format!("expected {wanted}, found {found}"));
+        match (form.takes.unwrap_or(found), found) {
+            (Type::Integer, Type::Boolean) if aggregate == Aggregate::Sum => {
+                return Err(term
+                    .span
+                    .error("`sum` adds integers, but this is a boolean")
+                    .with_help("use `count`"));
+            }
+            (Type::Boolean, Type::Integer) => {
+                let written = body.span.of(self.text);
+                let condition = if is_per_card {
+                    format!("{written:.40} == 1")
+                } else {
+                    format!("card == {written:.40}")
+                };
+                let help =
+                    format!("`{0}` takes a condition on each card, as in `{0}({condition})`", form.name);
+                return Err(mismatch(Type::Boolean).with_help(help));
+            }
+            (takes, _) => same_type(takes, found, &term)?,
+        }
+        let over = match over {
+            Some([first, last]) => Some([self.integer(first)?, self.integer(last)?]),
+            None => None,
+        };
+        Ok((ExprKind::Aggregate { aggregate, body: term, rank, over }, form.gives))
+    }
+
+    fn function(
+        &mut self,
+        function: Function,
+        arguments: &[syntax::Expr<'a>],
+        span: Span,
+    ) -> Result<(ExprKind, Type)> {
+        let mut argument = |index: usize| self.integer(&arguments[index]);
+        Ok(match function {
+            Function::Abs => (ExprKind::Abs(argument(0)?), Type::Integer),
+            Function::Has => (ExprKind::Has(argument(0)?), Type::Boolean),
+            Function::Clamp => {
+                let raised = Expr::new(ExprKind::Binary(Operator::Max, argument(0)?, argument(1)?), span);
+                (ExprKind::Binary(Operator::Min, raised, argument(2)?), Type::Integer)
+            }
+        })
+    }
+
     fn unknown_function(&self, name: Name<'a>) -> Diagnostic {
-        let functions = FUNCTIONS.map(|(name, _)| name);
-        let help = match text::closest(name.text, functions) {
+        let functions = functions::names();
+        let help = match typed::closest(name.text, functions.iter().copied()) {
             _ if self.meaning(name).is_ok() => {
                 format!("positions and entries take square brackets: `{}[1]`", name.text)
             }
@@ -283,15 +280,16 @@ impl<'a> Resolver<'a> {
     }
 }
 
-fn usage(function: &str) -> Option<&'static str> {
-    FUNCTIONS.iter().find(|(name, _)| *name == function).map(|&(_, usage)| usage)
-}
-
-fn same_type(wanted: Type, found: Type, span: Span) -> Result {
-    let error = || span.error(format!("expected {wanted}, found {found}"));
+fn same_type(wanted: Type, found: Type, expr: &Expr) -> Result {
+    let error = || expr.span.error(format!("expected {wanted}, found {found}"));
     match (wanted, found) {
         _ if wanted == found => Ok(()),
-        (Type::Boolean, Type::Integer) => Err(error().with_help("compare it with something, as in `x != 0`")),
+        (Type::Boolean, Type::Integer) => Err(error().with_help(match *expr.kind {
+            ExprKind::Literal(value) => {
+                format!("compare a card with it, as in `card[1] == {value}`, or ask `has({value})`")
+            }
+            _ => "compare it with something, as in `x > 0`".into(),
+        })),
         (Type::Integer, Type::Boolean) => {
             Err(error().with_help("turn it into a number with `if … then 1 else 0`"))
         }

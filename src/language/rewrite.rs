@@ -1,7 +1,7 @@
 //! Writes a scenario's params back into its text.
 
+use super::Scenario;
 use super::scenario::Param;
-use super::{Scenario, Source};
 use crate::base::{Error, Span};
 
 impl Scenario {
@@ -19,7 +19,7 @@ impl Scenario {
             .settings
             .iter()
             .filter(|setting| self.chances.iter().any(|chance| chance.name == setting.name));
-        Self::new(Source::new(self.source.name(), text), &Vec::from_iter(chances.cloned()))
+        Self::new(self.source.with_text(text), &Vec::from_iter(chances.cloned()))
     }
 }
 

@@ -3,9 +3,9 @@
 //! All values are integers here. A boolean is 0 or 1, a label its number in order of appearance,
 //! and a hexagram its six bits.
 
-use std::fmt;
-
-pub use super::syntax::Operator;
+pub use super::aggregates::Aggregate;
+pub use super::operators::Operator;
+pub use super::types::Type;
 use crate::base::Span;
 
 #[derive(Clone, Debug)]
@@ -67,6 +67,8 @@ pub enum ExprKind {
     Aggregate {
         aggregate: Aggregate,
         body: Expr,
+        /// The N of `most(x, N)`.
+        rank: Option<Expr>,
         over: Option<[Expr; 2]>,
     },
 }
@@ -79,41 +81,29 @@ pub struct Member {
     pub times: Option<Expr>,
 }
 
-/// `count` is the `Sum` of booleans, `any` their `Max` and `all` their `Min`.
-#[derive(Clone, Debug)]
-pub enum Aggregate {
-    Sum,
-    Min,
-    Max,
-    First,
-    Distinct,
-    /// How often the N-th commonest value occurs.
-    Most(Expr),
-    Bits,
-    Hexagram,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Type {
-    Integer,
-    Boolean,
-    Label,
-    Hexagram,
-}
-
 impl Expr {
     pub fn new(kind: ExprKind, span: Span) -> Self {
         Self { kind: Box::new(kind), span }
     }
 }
 
-impl fmt::Display for Type {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Integer => "an integer",
-            Self::Boolean => "a boolean",
-            Self::Label => "a label",
-            Self::Hexagram => "a hexagram",
-        })
+impl ExprKind {
+    pub fn operands(&self) -> Vec<&Expr> {
+        use ExprKind::*;
+        match self {
+            Literal(_) | Param(_) | Chance(_) | Let(_) | Def(_) | Card | Pos | Upright => vec![],
+            Entry(_, operand) | Negate(operand) | Not(operand) | Abs(operand) | Has(operand) => vec![operand],
+            At { position: a, value: b } | Binary(_, a, b) => vec![a, b],
+            In(value, members) => {
+                let parts = members
+                    .iter()
+                    .flat_map(|Member { first, last, times }| [first].into_iter().chain(last).chain(times));
+                parts.chain([value]).collect()
+            }
+            If(parts) => parts.iter().collect(),
+            Aggregate { body, rank, over, .. } => {
+                [body].into_iter().chain(rank).chain(over.iter().flatten()).collect()
+            }
+        }
     }
 }

@@ -42,6 +42,7 @@ pub(crate) struct Param {
     pub search_range: Option<Interval>,
     /// Whether it is open, and its indexes or its search range depend on another that is.
     pub range_is_open: bool,
+    pub(super) is_in_range: bool,
     pub(super) is_table: bool,
     pub(super) values_span: Span,
     /// Where each item of its list is written.
@@ -69,6 +70,11 @@ pub(crate) struct Chance {
 }
 
 impl Param {
+    /// Its search range, unless it is set to a value outside that, which makes it a plain constant.
+    pub fn open_range(&self) -> Option<Interval> {
+        self.search_range.filter(|_| self.is_in_range)
+    }
+
     pub fn entry(&self, index: i64) -> i64 {
         self.values[(index - self.indexes.lo) as usize]
     }

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::rules::Type;
-use crate::base::{Error, Interval, text};
+use crate::base::{Error, Interval, Result, Span, typed};
 
 /// A value for one of a scenario's params, as `--set` takes it: `n=22`, or `t=0,0,1` for a table.
 #[derive(Clone, Debug)]
@@ -23,23 +23,27 @@ impl Setting {
     }
 
     /// As the value of a coin or a roll.
-    pub(crate) fn chance(&self, ty: Type, range: Interval) -> Result<i64, String> {
+    pub(crate) fn chance(&self, ty: Type, range: Interval, declared: Span) -> Result<i64> {
         let value = match self.value.to_lowercase().as_str() {
             "true" if ty == Type::Boolean => Some(1),
             "false" if ty == Type::Boolean => Some(0),
-            number => text::whole_number(number).and_then(|value| value.try_into().ok()),
+            number => typed::whole_number(number).and_then(|value| value.try_into().ok()),
         };
         let allowed = if ty == Type::Boolean { "true or false".into() } else { format!("in {range}") };
-        value
-            .filter(|&value| range.contains(value))
-            .ok_or_else(|| format!("`{}` must be {allowed}, but --set gives `{}`", self.name, self.value))
+        value.filter(|&value| range.contains(value)).ok_or_else(|| {
+            declared.error(format!("`{}` must be {allowed}, but it is set to `{}`", self.name, self.value))
+        })
     }
 
-    pub(crate) fn integers(&self) -> Result<Vec<i64>, String> {
+    pub(crate) fn integers(&self, declared: Span) -> Result<Vec<i64>> {
         let integer = |typed: &str| {
-            let value = text::whole_number(typed).and_then(|value| i64::try_from(value).ok());
+            let value = typed::whole_number(typed).and_then(|value| i64::try_from(value).ok());
             value.ok_or_else(|| {
-                format!("`{}` takes whole numbers, but --set gives `{}`", self.name, typed.trim())
+                declared.error(format!(
+                    "`{}` takes whole numbers, but it is set to `{}`",
+                    self.name,
+                    typed.trim()
+                ))
             })
         };
         self.value.trim_matches(['[', ']']).split(',').map(integer).collect()
@@ -53,6 +57,6 @@ impl FromStr for Setting {
         let Some((name, value)) = typed.split_once(['=', '＝']) else {
             return Err(Error::Input(format!("`{typed}` is not NAME=VALUE, as in n=22 or t=0,0,1")));
         };
-        Ok(Self { name: name.trim().into(), value: text::narrow(value.trim()) })
+        Ok(Self { name: name.trim().into(), value: typed::narrow(value.trim()) })
     }
 }

@@ -1,6 +1,7 @@
 //! A scenario as written: no name is looked up and no type is known yet.
 
-use crate::base::Span;
+use super::operators::Operator;
+use crate::base::{Diagnostic, Span, limits};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Name<'a> {
@@ -82,26 +83,6 @@ pub enum ExprKind<'a> {
     If([Expr<'a>; 3]),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operator {
-    Or,
-    And,
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Remainder,
-    /// Written as a function, like `Max`.
-    Min,
-    Max,
-}
-
 impl<'a> Item<'a> {
     fn parts(&self) -> impl Iterator<Item = &Expr<'a>> {
         [&self.first].into_iter().chain(&self.last).chain(&self.times)
@@ -119,4 +100,9 @@ impl<'a> ExprKind<'a> {
             Self::If(parts) => parts.iter().collect(),
         }
     }
+}
+
+pub fn too_deep(span: Span) -> Diagnostic {
+    span.error(format!("this nests deeper than the limit of {}", limits::NESTING))
+        .with_help("name a part of it with `let`; each operator of a chain is one level")
 }

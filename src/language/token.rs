@@ -2,7 +2,8 @@
 
 use logos::Logos;
 
-use crate::base::{Diagnostic, Result, Span};
+use super::operators::Operator;
+use crate::base::{Diagnostic, Result, Span, typed};
 
 /// Words that start a statement or name a function are not reserved: they lex as `Name`.
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,10 +24,7 @@ pub enum Token {
     Then,
     #[token("else")]
     Else,
-    #[token("or")]
-    Or,
-    #[token("and")]
-    And,
+
     #[token("not")]
     Not,
     #[token("in")]
@@ -49,39 +47,28 @@ pub enum Token {
     DotDot,
     #[regex("[=＝]")]
     Assign,
-    #[regex("[=＝]{2}")]
-    Equal,
-    #[regex("[!！][=＝]")]
-    NotEqual,
-    #[regex("[<＜]")]
-    Less,
-    #[regex("[<＜][=＝]")]
-    LessOrEqual,
-    #[regex("[>＞]")]
-    Greater,
-    #[regex("[>＞][=＝]")]
-    GreaterOrEqual,
-    #[regex("[+＋]")]
-    Plus,
-    #[regex("[-－−]")]
-    Minus,
-    #[regex("[*＊]")]
-    Star,
-    #[regex("[/／]")]
-    Slash,
-    #[regex("[%％]")]
-    Percent,
+
     #[token("\n")]
     EndOfLine,
+    /// Found by [`operator_at`], from the table of operators.
+    Operator(Operator),
 }
 
 /// The tokens of `text`, without the line ends inside brackets. The last is an `EndOfLine`.
 pub fn tokenize(text: &str) -> Result<Vec<(Token, Span)>> {
     let mut tokens = Vec::new();
     let mut open_brackets = Vec::new();
-    for (token, range) in Token::lexer(text).spanned() {
-        let mut span = Span { start: range.start, end: range.end };
-        let token = token.map_err(|()| stray_character(text, span.start))?;
+    let mut lexer = Token::lexer(text);
+    while let Some(token) = lexer.next() {
+        let mut span = Span { start: lexer.span().start, end: lexer.span().end };
+        let token = match operator_at(text, span, token) {
+            Some((operator, end)) => {
+                lexer.bump(end - span.end);
+                span.end = end;
+                Token::Operator(operator)
+            }
+            None => token.map_err(|()| stray_character(text, span.start))?,
+        };
         match token {
             Token::OpenRound | Token::OpenSquare => open_brackets.push(span),
             Token::CloseRound | Token::CloseSquare => _ = open_brackets.pop(),
@@ -105,6 +92,23 @@ pub fn tokenize(text: &str) -> Result<Vec<(Token, Span)>> {
     Ok(tokens)
 }
 
+/// The operator that starts where the lexer found `token`, and where it ends. The longest wins.
+fn operator_at(text: &str, span: Span, token: Result<Token, ()>) -> Option<(Operator, usize)> {
+    const LONGEST_SYMBOL: usize = 3;
+    match token {
+        Ok(Token::Name) => Some((Operator::infix(span.of(text))?, span.end)),
+        Ok(Token::Assign) | Err(()) => {
+            let ends = text[span.start..]
+                .char_indices()
+                .take(LONGEST_SYMBOL)
+                .map(|(at, c)| span.start + at + c.len_utf8());
+            let symbol = |end: usize| Some((Operator::infix(&typed::narrow(&text[span.start..end]))?, end));
+            ends.filter(|&end| end >= span.end).filter_map(symbol).last()
+        }
+        Ok(_) => None,
+    }
+}
+
 fn stray_character(text: &str, start: usize) -> Diagnostic {
     let stray = text[start..].chars().next().unwrap_or_default();
     let span = Span { start, end: start + stray.len_utf8() };
@@ -114,9 +118,12 @@ fn stray_character(text: &str, start: usize) -> Diagnostic {
             span.error("this text is never closed").with_help("end it with `\"` on the same line")
         }
         '\'' | '‘' | '’' => error.with_help("text goes in double quotes"),
-        '&' => error.with_help("write `and`"),
-        '|' => error.with_help("write `or`"),
-        '!' => error.with_help("write `not`, or `!=` to compare"),
+        '×' | '·' => error.with_help("write `times` for copies of a card, or `*` to multiply"),
+        '^' => error.with_help("there are no powers; write `x * x`"),
+        '{' => error.with_help("a list goes in square brackets: `x in [1, 2]`"),
+        '&' | '∧' => error.with_help("write `and`"),
+        '|' | '∨' => error.with_help("write `or`"),
+        '!' | '¬' => error.with_help("write `not`, or `!=` to compare"),
         '.' | '…' | '–' | '~' | '～' => error.with_help("a range is written `1..5`"),
         ';' => error.with_help("write one statement a line, and commas between the items of a list"),
         _ => error,

@@ -1,6 +1,6 @@
 //! One deal, and what the rules do to it.
 
-use crate::base::{Error, Result, text};
+use crate::base::{Error, Result, typed};
 use crate::language::reference::{self, State};
 use crate::language::rules::{Guard, Type};
 use crate::language::{Outcome, Scenario};
@@ -115,7 +115,7 @@ fn tie_coins_to_spins(scenario: &Scenario, state: &mut State, shown: &mut [Optio
 
 /// Each card's value and whether it is upright.
 fn read_cards(scenario: &Scenario, typed: &str) -> Result<Vec<(i64, bool)>, String> {
-    let typed = text::narrow(typed);
+    let typed = typed::narrow(typed);
     let words =
         typed.split(|c: char| c == ',' || c == '、' || c.is_whitespace()).filter(|word| !word.is_empty());
     let card = |word: &str| {

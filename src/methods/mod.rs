@@ -4,9 +4,10 @@ mod cast;
 mod distribution;
 pub(crate) mod enumerate;
 pub(crate) mod exact;
+mod exactly;
 mod fairness;
 pub(crate) mod functions;
-mod search;
+pub(crate) mod search;
 pub(crate) mod simulate;
 pub(crate) mod verify;
 

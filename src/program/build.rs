@@ -141,7 +141,7 @@ impl Builder {
     /// Orders the operands that commute, and drops those that cannot matter.
     fn canonical(&mut self, node: Node) -> Node {
         match node {
-            Node::Binary(op @ (Binary::Multiply | Binary::Equal), mut operands) => {
+            Node::Binary(op, mut operands) if op.commutes() => {
                 operands.sort_by_key(|&id| (self.as_constant(id).is_some(), id));
                 Node::Binary(op, operands)
             }
@@ -171,7 +171,7 @@ impl Builder {
         let is = |id: Id, value: i64| self.as_constant(id) == Some(value);
         match *node {
             Node::Constant(_) | Node::Card { .. } | Node::Digit(_) | Node::Open { .. } => None,
-            Node::Fold(Fold::Sum | Fold::Min | Fold::Max, ref only) if only.len() == 1 => Some(only[0]),
+            Node::Fold(op, ref only) if op.associates() && only.len() == 1 => Some(only[0]),
             Node::Binary(Binary::Multiply | Binary::Divide, [a, b]) if is(b, 1) => Some(a),
             Node::Binary(op @ (Binary::Equal | Binary::Less), [a, b]) if a == b => {
                 Some(self.constant(op.apply(0, 0)))

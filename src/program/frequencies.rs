@@ -5,17 +5,6 @@
 
 use super::build::Builder;
 use super::{Binary, Fold, Id, Node, Program};
-use crate::base::limits::POSITIONS;
-
-/// Entry `r` is the number of different values that occur more than `r` times.
-pub fn at_least(values: impl Iterator<Item = i64>) -> [u8; POSITIONS] {
-    let (mut seen, mut counts) = ([0; POSITIONS], [0; POSITIONS]);
-    for (earlier, value) in values.enumerate() {
-        counts[seen[..earlier].iter().filter(|&&other| other == value).count()] += 1;
-        seen[earlier] = value;
-    }
-    counts
-}
 
 impl Program {
     /// The same program with no `Distinct` or `Most`, for kernels that cannot branch.

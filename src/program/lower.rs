@@ -34,13 +34,13 @@ impl Program {
         let swaps = Swaps::new(&scenario.deck);
         let mut lowering = Lowering { scenario, builder, swaps, faces, params, lets: Vec::new() };
 
-        let endings: Vec<Ending> = scenario.rules.iter().filter_map(|rule| lowering.rule(rule)).collect();
+        let exits: Vec<Exit> = scenario.rules.iter().filter_map(|rule| lowering.rule(rule)).collect();
         let Lowering { mut builder, swaps, .. } = lowering;
         let (mut kept, mut bin) = (builder.constant(1), builder.constant(0));
-        for ending in endings.into_iter().rev() {
-            match ending {
-                Ending::Unless(condition) => kept = builder.fold(Fold::Min, [condition, kept]),
-                Ending::When { condition, outcome } => {
+        for exit in exits.into_iter().rev() {
+            match exit {
+                Exit::Unless(condition) => kept = builder.fold(Fold::Min, [condition, kept]),
+                Exit::When { condition, outcome } => {
                     let own_bin = builder.offset(outcome, -range.lo);
                     bin = builder.select(condition, own_bin, bin);
                     kept = builder.fold(Fold::Max, [condition, kept]);
@@ -52,7 +52,7 @@ impl Program {
 }
 
 /// A rule that can end a state.
-enum Ending {
+enum Exit {
     Unless(Id),
     When { condition: Id, outcome: Id },
 }
@@ -74,7 +74,7 @@ struct Lowering<'a> {
 }
 
 impl Lowering<'_> {
-    fn rule(&mut self, rule: &Rule) -> Option<Ending> {
+    fn rule(&mut self, rule: &Rule) -> Option<Exit> {
         match rule {
             Rule::Let(value) => {
                 let value = self.expr(value, 0);
@@ -87,9 +87,9 @@ impl Lowering<'_> {
                 self.faces = self.builder.table(self.swaps.faces().into());
                 None
             }
-            Rule::Require(condition) => Some(Ending::Unless(self.expr(condition, 0))),
+            Rule::Require(condition) => Some(Exit::Unless(self.expr(condition, 0))),
             Rule::Outcome { value, guard } => {
-                Some(Ending::When { condition: self.expr(&guard.condition, 0), outcome: self.expr(value, 0) })
+                Some(Exit::When { condition: self.expr(&guard.condition, 0), outcome: self.expr(value, 0) })
             }
         }
     }
@@ -157,7 +157,10 @@ impl Lowering<'_> {
                 let parts = parts.each_ref().map(|part| self.expr(part, pos));
                 self.builder.add(Node::Select(parts))
             }
-            ExprKind::Aggregate { aggregate, body, over } => self.aggregate(aggregate, body, over, pos),
+            ExprKind::Aggregate { aggregate, body, rank, over } => {
+                let rank = rank.as_ref().map_or(1, |rank| self.constant(rank, pos));
+                self.aggregate(*aggregate, body, rank, over, pos)
+            }
         }
     }
 
@@ -225,18 +228,25 @@ impl Lowering<'_> {
         self.builder.fold(Fold::Min, conditions)
     }
 
-    fn aggregate(&mut self, aggregate: &Aggregate, body: &Expr, over: &Option<[Expr; 2]>, pos: usize) -> Id {
+    fn aggregate(
+        &mut self,
+        aggregate: Aggregate,
+        body: &Expr,
+        rank: usize,
+        over: &Option<[Expr; 2]>,
+        pos: usize,
+    ) -> Id {
         let [first, last] = match over {
             Some(bounds) => bounds.each_ref().map(|bound| self.constant(bound, pos)),
             None => [1, self.scenario.positions()],
         };
         let mut terms: Vec<Id> = (first..=last).map(|pos| self.expr(body, pos)).collect();
         let fold = match aggregate {
-            Aggregate::Sum => Fold::Sum,
-            Aggregate::Min => Fold::Min,
-            Aggregate::Max => Fold::Max,
+            Aggregate::Count | Aggregate::Sum => Fold::Sum,
+            Aggregate::All | Aggregate::Min => Fold::Min,
+            Aggregate::Any | Aggregate::Max => Fold::Max,
             Aggregate::Distinct => Fold::Distinct,
-            Aggregate::Most(rank) => Fold::Most(self.constant(rank, pos)),
+            Aggregate::Most => Fold::Most(rank),
             Aggregate::Bits | Aggregate::Hexagram => {
                 for (bit, term) in terms.iter_mut().enumerate() {
                     *term = self.builder.with_constant(Binary::Multiply, *term, 1 << bit);

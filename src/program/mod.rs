@@ -7,12 +7,14 @@
 mod build;
 mod frequencies;
 mod lower;
+mod operations;
 pub mod space;
 mod stages;
 mod swaps;
 
 use std::sync::Arc;
 
+pub use self::operations::{Binary, Fold};
 pub use self::space::Space;
 use crate::base::Interval;
 
@@ -47,26 +49,6 @@ pub enum Node {
     /// Condition, then, otherwise.
     Select([Id; 3]),
     Fold(Fold, Box<[Id]>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Binary {
-    Multiply,
-    Divide,
-    Remainder,
-    Equal,
-    Less,
-}
-
-/// An operation on any number of operands, in any order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Fold {
-    Sum,
-    Min,
-    Max,
-    Distinct,
-    /// How often the N-th commonest value occurs.
-    Most(usize),
 }
 
 #[derive(Clone, Debug)]
@@ -129,7 +111,6 @@ impl Node {
 
     /// The values it can take, given those of its operands.
     pub fn range(&self, tables: &[Arc<[i64]>], ranges: &[Interval]) -> Interval {
-        const POSITIVE: Interval = Interval::new(1, i64::MAX);
         match *self {
             Self::Constant(value) => Interval::point(value),
             Self::Card { table, .. } => Interval::around(tables[table].iter().copied()),
@@ -140,52 +121,11 @@ impl Node {
                 Interval::around(tables[table][read.lo as usize..=read.hi as usize].iter().copied())
             }
             Self::Not(operand) => ranges[operand].not(),
-            Self::Binary(op, [a, b]) => match op {
-                Binary::Multiply => ranges[a].mul(ranges[b]),
-                Binary::Divide => ranges[a].div(ranges[b].narrowed(POSITIVE)),
-                Binary::Remainder => ranges[a].rem(ranges[b].narrowed(POSITIVE)),
-                Binary::Equal => ranges[a].equal(ranges[b]),
-                Binary::Less => ranges[a].less(ranges[b]),
-            },
+            Self::Binary(op, [a, b]) => op.range(ranges[a], ranges[b]),
             Self::Select([condition, then, otherwise]) => {
                 ranges[condition].select(ranges[then], ranges[otherwise])
             }
-            Self::Fold(op, ref operands) => {
-                let rest = operands[1..].iter().map(|&operand| ranges[operand]);
-                match op {
-                    Fold::Sum => rest.fold(ranges[operands[0]], Interval::add),
-                    Fold::Min => rest.fold(ranges[operands[0]], Interval::min),
-                    Fold::Max => rest.fold(ranges[operands[0]], Interval::max),
-                    Fold::Distinct | Fold::Most(1) => Interval::new(1, operands.len() as i64),
-                    Fold::Most(rank) => Interval::new(0, (operands.len() / rank) as i64),
-                }
-            }
-        }
-    }
-}
-
-impl Binary {
-    pub fn apply(self, a: i64, b: i64) -> i64 {
-        match self {
-            Self::Multiply => a * b,
-            Self::Divide => a.div_euclid(b),
-            Self::Remainder => a.rem_euclid(b),
-            Self::Equal => (a == b).into(),
-            Self::Less => (a < b).into(),
-        }
-    }
-}
-
-impl Fold {
-    pub fn apply(self, values: impl Iterator<Item = i64>) -> i64 {
-        match self {
-            Self::Sum => values.sum(),
-            Self::Min => values.fold(i64::MAX, i64::min),
-            Self::Max => values.fold(i64::MIN, i64::max),
-            Self::Distinct => frequencies::at_least(values)[0].into(),
-            Self::Most(rank) => {
-                frequencies::at_least(values).partition_point(|&values| usize::from(values) >= rank) as i64
-            }
+            Self::Fold(op, ref operands) => op.range(operands.iter().map(|&operand| ranges[operand])),
         }
     }
 }

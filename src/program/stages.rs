@@ -1,7 +1,7 @@
 //! Orders a program by when its inputs become known, so that early work is not done again.
 
 use super::build::Builder;
-use super::{Fold, Id, Node, Program};
+use super::{Id, Node, Program};
 
 /// The stage at which each digit of the state becomes known.
 pub type Schedule<'a> = dyn Fn(usize) -> usize + 'a;
@@ -18,8 +18,9 @@ impl Program {
     pub fn in_stages(&self, schedule: &Schedule<'_>) -> Self {
         let mut stages = Vec::new();
         Builder::rewrite(self, &[], |builder, node, _| {
-            let Node::Fold(op @ (Fold::Sum | Fold::Min | Fold::Max), mut operands) = node else {
-                return builder.add(node);
+            let (op, mut operands) = match node {
+                Node::Fold(op, operands) if op.associates() => (op, operands),
+                node => return builder.add(node),
             };
             extend(&mut stages, builder.nodes(), schedule);
             operands.sort_by_key(|&operand| stages[operand]);

@@ -1,5 +1,6 @@
 //! What the unit tests share.
 
+mod conformance;
 mod fuzz;
 mod random;
 

@@ -171,7 +171,10 @@ fn impossible_questions_exit_2_with_the_cause() {
         ("hand 10 --up 5", "at least two cards"),
         ("hand 10,9,5 --up 5", "bust, with 24"),
         ("hand A,A,A,A --up A --decks 1", "no A left"),
-        ("edge --decks 1 --seen K,K,K,K,K", "--seen: the shoe cannot hold these cards: it has no K left"),
+        (
+            "edge --decks 1 --seen K,K,K,K,K",
+            "among those seen: the shoe cannot hold these cards: it has no K left",
+        ),
         ("edge --decks 0", "from 1 to 1000 decks"),
         ("edge --max-hands 0", "1 to 8 hands"),
         ("chart --max-hands 9", "1 to 8 hands"),

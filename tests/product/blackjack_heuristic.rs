@@ -98,7 +98,11 @@ fn a_table_reads_the_same_however_it_was_saved() {
 fn a_doubtful_table_is_refused_with_the_line_and_the_cause() {
     for (old, new, cause) in [
         ("A,0.7", "A,0,7", "line 2: `0,7` could be one number or two"),
-        ("A,0.7", "\n\nA,70", "line 4: a probability lies from 0 to 1, not 70; for a percentage, write 70%"),
+        (
+            "A,0.7",
+            "\n\nA,70",
+            "line 4: a probability lies from 0 to 1, not 70\nhelp: for a percentage, write 70%",
+        ),
         ("A,0.7", "Ace,0.7", "line 2: unknown card `Ace`"),
         ("A,0.7", "A,high", "line 2: `high` is not a probability"),
         ("3,0.35", "3,0.35,0.4", "line 4: 3 has more than one rate"),

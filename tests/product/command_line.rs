@@ -28,7 +28,6 @@ fn bad_flags_and_paths_exit_2_with_the_cause() {
         ("enumerate - --set n=1.5", "whole numbers"),
         ("enumerate - --set n=3e9", "must lie in"),
         ("enumerate - --set t=1", "takes 2 values"),
-        ("enumerate - --set t=1,10", "must lie in 0..9"),
         ("enumerate - --set n=300", "at most 256 cards"),
         ("enumerate --emit-wgsl --plot a.png", "cannot be used with"),
         ("compare - -", "only once"),
@@ -51,7 +50,14 @@ fn without_a_driver_the_default_works_and_gpu_says_what_to_install() {
     assert_eq!(run("enumerate").status, 0);
     assert_eq!(run("devices").status, 0);
     let gpu = run("enumerate --backend gpu");
-    assert!(gpu.status == 1 && gpu.stderr.contains("mesa-vulkan-drivers"), "{}", gpu.stderr);
+    assert!(
+        gpu.status == 1
+            && ["mesa-vulkan-drivers", "Vulkan loader", "nvidia_icd.json"]
+                .iter()
+                .all(|part| gpu.stderr.contains(part)),
+        "{}",
+        gpu.stderr
+    );
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Runs the commands that the docs show.
 //!
 //! In a `console` block, a line that starts with `$ ` is run, and each line after it must be in
-//! what it prints. `…` stands for anything. A `deck` block whose first line is `# NAME` is saved.
+//! what it prints, in that order. `…` stands for anything. A `deck` block whose first line is `# NAME` is saved.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,9 +14,30 @@ fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
     page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
 }
 
-fn shows(printed: &str, shown: &str) -> bool {
+/// The first of the `shown` lines that is not among those printed after the one before it.
+fn first_missing<'a>(printed: &str, shown: &'a str) -> Option<&'a str> {
     let squeezed = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    printed.lines().map(squeezed).any(|line| shown.split('…').all(|piece| line.contains(&squeezed(piece))))
+    let has_in_order = |line: &str, wanted: &str| {
+        wanted.split('…').try_fold(line, |rest, piece| Some(rest.split_once(&squeezed(piece))?.1)).is_some()
+    };
+    let mut printed = printed.lines().map(squeezed);
+    let mut shown = shown.lines().filter(|line| !matches!(line.trim(), "" | "…"));
+    shown.find(|wanted| !printed.any(|line| has_in_order(&line, wanted)))
+}
+
+#[test]
+fn lines_and_their_pieces_must_come_in_order() {
+    assert_eq!(first_missing("a  b c\nd\ne", "a … c\n…\ne"), None);
+    assert_eq!(first_missing("a b\nc", "c\na b"), Some("a b"));
+    assert_eq!(first_missing("a b", "b … a"), Some("b … a"));
+}
+
+/// Without these, each host runs a job for every core, each with all threads, and keeps the shards.
+#[test]
+fn the_parallel_line_runs_one_job_a_host_and_cleans_up() {
+    let page = fs::read_to_string("docs/long-runs.md").unwrap();
+    let line = page.lines().find(|line| line.contains("| parallel")).unwrap();
+    assert!(line.contains(" -j1 ") && line.contains(" --cleanup "), "{line}");
 }
 
 /// How many commands there were.
@@ -44,13 +65,12 @@ fn follow(page: &Path) -> usize {
                 "{}: {command}\n{printed}",
                 page.display()
             );
-            for line in shown.lines() {
-                assert!(
-                    shows(&printed, line) || line.is_empty(),
-                    "{}: {command} does not print\n{line}\nbut\n{printed}",
-                    page.display()
-                );
-            }
+            let missing = first_missing(&printed, shown);
+            assert!(
+                missing.is_none(),
+                "{}: {command} does not print\n{missing:?}\nbut\n{printed}",
+                page.display()
+            );
             commands += 1;
         }
     }

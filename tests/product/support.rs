@@ -24,7 +24,7 @@ pub fn finish(command: &mut Command, stdin: &str) -> Finished {
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Finished {
-        status: output.status.code().unwrap(),
+        status: output.status.code().unwrap_or(-1),
         stdout: text(output.stdout),
         stderr: text(output.stderr),
     }
@@ -67,11 +67,24 @@ pub fn tarot_counts() -> Vec<(&'static str, Vec<u128>)> {
 
 /// Whether there is an adapter. If not, says that the test is skipped, or fails where one is required.
 pub fn has_gpu() -> bool {
-    if !deckmath::adapters().is_empty() {
-        return true;
+    has("a GPU adapter", !deckmath::adapters().is_empty())
+}
+
+/// The same for anything else that CI installs and a user may lack.
+pub fn has(what: &str, is_there: bool) -> bool {
+    assert!(is_there || std::env::var_os("DECKMATH_REQUIRE_GPU").is_none(), "this test needs {what}");
+    if !is_there {
+        // The test harness would swallow `eprintln!`.
+        _ = writeln!(std::io::stderr(), "skipped: this test needs {what}");
     }
-    assert!(std::env::var_os("DECKMATH_REQUIRE_GPU").is_none(), "no GPU adapter");
-    // The test harness would swallow `eprintln!`.
-    _ = writeln!(std::io::stderr(), "skipped: this test needs a GPU adapter");
-    false
+    is_there
+}
+
+/// Runs a shell script in `folder`, with the program on its path. One that hangs is ended after a minute.
+#[cfg(target_os = "linux")]
+pub fn shell(folder: impl AsRef<std::path::Path>, script: &str) -> Finished {
+    let program = std::path::Path::new(env!("CARGO_BIN_EXE_deckmath")).parent().unwrap().display();
+    let mut command = Command::new("timeout");
+    command.args(["--signal=KILL", "60", "bash", "-c", &format!("PATH='{program}':$PATH; {script}")]);
+    finish(command.current_dir(folder), "")
 }

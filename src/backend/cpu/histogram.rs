@@ -1,4 +1,11 @@
 //! Counts lanes by bin, where each bit of the bin is a plane.
+//!
+//! No lane is visited: a plane is split by each bit in turn, and the parts are counted 64 lanes at a time.
+//!
+//! ```text
+//! bit 0   1 0 1 1     bit 0 set: 1011    of those, bit 1 set: 0011    bin 3 += 2, bin 1 += 1
+//! bit 1   0 0 1 1     the rest:  0100    of those, bit 1 set: none    bin 0 += 1
+//! ```
 
 use super::gates::Wire;
 use super::plane::{Plane, transpose};

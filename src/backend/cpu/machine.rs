@@ -1,4 +1,9 @@
 //! Runs a circuit: what all lanes share on single words, the rest on planes.
+//!
+//! A plane is long enough to hide the cost of choosing an instruction, so this interpreter runs as fast
+//! as compiled code would. In `(a and b) and c`, where only `c` differs between lanes, `a and b` is one
+//! word operation for the whole block, and a pass is three instructions: spread that word, load `c`,
+//! and AND them. A register is reused as soon as its last reader has run, which keeps them in cache.
 
 use super::gates::{Circuit, Gate, Input, Wire};
 use super::histogram::Histogram;

@@ -1,4 +1,8 @@
 //! Integer arithmetic from logic gates, no wider than each value's range needs.
+//!
+//! Card rules have small numbers, which is why this pays. A count of three conditions lies in 0..3, so
+//! it is one full adder: bit 0 is `a ^ b ^ c` and bit 1 their majority. Comparing it with 2 is bit 1
+//! itself. Those three gates do what would take an addition and a comparison for each state.
 
 use super::gates::{Circuit, Wire};
 use crate::base::Interval;

@@ -186,8 +186,8 @@ impl Code {
     fn is_boolean(&self, id: Id) -> bool {
         let is_bit = |id: Id| self.program.ranges[id].within(Interval::BOOLEAN);
         match &self.program.nodes[id] {
-            Node::Binary(op, _) => matches!(op, Binary::Equal | Binary::Less),
-            Node::Fold(op, operands) => *op != Fold::Sum && operands.iter().copied().all(is_bit),
+            Node::Binary(op, _) => op.compares(),
+            Node::Fold(op, operands) => op.selects() && operands.iter().copied().all(is_bit),
             _ => is_bit(id),
         }
     }

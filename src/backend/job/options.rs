@@ -79,8 +79,9 @@ impl Options {
         self
     }
 
-    /// With the time limit running.
-    pub(crate) fn start(&self) -> Self {
+    /// With the time limit running, so that several jobs share it.
+    #[doc(hidden)]
+    pub fn start(&self) -> Self {
         Self { watch: self.watch.start(), ..self.clone() }
     }
 

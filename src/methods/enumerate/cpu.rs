@@ -3,6 +3,10 @@
 //! The rules read planes such as "the fifth card is odd". From one block to the next, the pool of
 //! cards that the lanes draw from usually changes in a single slot, so each such plane is kept
 //! up to date with at most one XOR and no state is ever decoded on its own.
+//!
+//! With the cards 1 to 5, a first card of 1 leaves the pool 2 3 4 5, and a first card of 2 leaves
+//! 1 3 4 5. Only slot 0 has changed, from even to odd, so "the last card is odd" flips in just the
+//! lanes that take slot 0.
 
 use std::ops::Range;
 

@@ -24,12 +24,6 @@ pub struct Rows {
     row_states: u64,
 }
 
-pub fn engine(program: &Program, device: Device, watch: &Watch) -> Result<Batches<Rows>> {
-    let (rows, module) = Rows::generate(program)?;
-    let kernel = Kernel::new(device, module.wgsl, module.tables, rows.bins + 1, watch)?;
-    Ok(Batches::new(rows, kernel, Pace::new(THREADS * STATES_PER_THREAD, MOST_BATCH_STATES)))
-}
-
 impl Rows {
     pub fn generate(program: &Program) -> Result<(Self, Module)> {
         let space = program.space.clone();
@@ -51,6 +45,11 @@ impl Rows {
             include_str!("../../../shaders/decode.wgsl"),
         ]);
         Ok((rows, module))
+    }
+
+    pub fn engine(self, module: Module, device: Device, watch: &Watch) -> Result<Batches<Self>> {
+        let kernel = Kernel::new(device, module.wgsl, module.tables, self.bins + 1, watch)?;
+        Ok(Batches::new(self, kernel, Pace::new(THREADS * STATES_PER_THREAD, MOST_BATCH_STATES)))
     }
 
     fn per_thread(&self) -> u64 {

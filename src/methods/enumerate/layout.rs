@@ -2,6 +2,18 @@
 //!
 //! A *block* is the states that differ only in their last few digits. Its lanes have the same
 //! pattern of digits in every block, so the planes of that pattern are built once.
+//!
+//! Take five cards, three dealt, with the last two positions in the lanes. The first card leaves a
+//! *pool* of four, so a block has 4 · 3 lanes, and a plane for each position and slot of the pool:
+//!
+//! ```text
+//! lane                  0 1 2 3 4 5 6 7 8 9 10 11
+//! position 2 takes slot 0 0 0 1 1 1 2 2 2 3  3  3
+//! position 3 takes slot 1 2 3 0 2 3 0 1 3 0  1  2
+//! position 3, slot 0    . . . 1 . . 1 . . 1  .  .
+//! ```
+//! "The third card is odd" is then the XOR of the planes of the slots that hold odd cards, whichever
+//! cards those are. [`Layout::choose`] takes the fewest digits that fill the planes well.
 
 use crate::backend::cpu::{Input, LANES, Plane, width};
 use crate::program::space::{self, Space};

@@ -77,7 +77,8 @@ impl Job for Enumeration {
         device: crate::backend::gpu::Device,
         watch: &Watch,
     ) -> Result<Box<dyn Engine<Vec<u64>> + '_>> {
-        Ok(Box::new(gpu::engine(&self.program, device, watch)?))
+        let (rows, module) = gpu::Rows::generate(&self.program)?;
+        Ok(Box::new(rows.engine(module, device, watch)?))
     }
 }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::*;
+use crate::backend::gpu::Device;
 use crate::backend::{Backend, Processor};
 use crate::base::{ErrorKind, Watch};
 use crate::language::Source;
@@ -160,6 +161,42 @@ fn a_device_lost_part_way_costs_no_count() {
         .unwrap();
     assert!(matches!([&stints[0].processor, &stints[1].processor], [Processor::Gpu(_), Processor::Cpu(_)]));
     assert_eq!(counts, tally(&job.0, &mut *job.cpu(&Watch::default()).unwrap(), &[all]));
+}
+
+/// A driver that gets only the last thread of each workgroup wrong.
+#[test]
+fn the_sample_reaches_every_thread_of_a_workgroup() {
+    struct Miscompiled(Enumeration);
+
+    impl Job for Miscompiled {
+        type Tally = Vec<u64>;
+        const FASTER_ROUTE: &str = "";
+        fn empty_tally(&self) -> Vec<u64> {
+            self.0.empty_tally()
+        }
+        fn cpu(&self, watch: &Watch) -> Result<Box<dyn Engine<Vec<u64>> + '_>> {
+            self.0.cpu(watch)
+        }
+        fn gpu(&self, device: Device, watch: &Watch) -> Result<Box<dyn Engine<Vec<u64>> + '_>> {
+            let (rows, mut module) = gpu::Rows::generate(&self.0.program)?;
+            module.wgsl = module
+                .wgsl
+                .replace("visit_row(row, row *", "visit_row(row - u32(thread == THREADS - 1u), row *");
+            Ok(Box::new(rows.engine(module, device, watch)?))
+        }
+    }
+
+    gpu_or_skip!();
+    let job =
+        Miscompiled(Enumeration::new(&"deck 1..40\ndraw 6\noutcome sum(card)".parse().unwrap()).unwrap());
+    let run = job::run(
+        &job,
+        0..job.0.states / 50,
+        &mut job.empty_tally(),
+        &Options::default().backend(Backend::Gpu),
+        &mut |_, _| Ok(()),
+    );
+    assert!(run.unwrap_err().message().contains("disagrees with the CPU"));
 }
 
 #[test]

@@ -2,6 +2,19 @@
 //!
 //! A partial deal is its running totals and how full each group is. Cards go to the last free
 //! positions of a group, and a binomial stands for all the other places that they could have gone.
+//!
+//! That is why it is fast: the work grows with the classes and the totals, and not with the deals. Take
+//! two aces and three other cards, dealt to one group of two positions, with the aces counted:
+//!
+//! ```text
+//! aces given   ways so far                then the others       total: ways
+//!     0        1                          2 cards: 3 · 2 = 6    0:  6
+//!     1        2 aces · 2 positions = 4   1 card:  3            1: 12
+//!     2        2 · 1 = 2                  none:    1            2:  2
+//! ```
+//! Three partial deals stand for all 20 ordered ones. The k-th card given multiplies the ways by the
+//! cards left times the positions free, over k. [`Deal::merge`] adds up the partial deals with equal
+//! totals after each class; [`Deal::stream`] stores none, for rules under which few would be equal.
 
 use dashu_int::UBig;
 

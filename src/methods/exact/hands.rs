@@ -7,7 +7,7 @@ use super::columns::{Columns, ROWS};
 use super::dealer::{Deal, PositionGroup};
 use super::partial::{self, Partials};
 use super::totals::{Term, Totals};
-use super::{Method, symmetry};
+use super::{Counter, symmetry};
 use crate::base::{Result, Watch};
 use crate::program::{Node, Program};
 
@@ -135,7 +135,7 @@ impl Hands {
     }
 }
 
-impl Method for Hands {
+impl Counter for Hands {
     fn steps(&self) -> f64 {
         self.strategy().steps
     }

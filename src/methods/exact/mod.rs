@@ -50,7 +50,7 @@ impl Scenario {
 pub fn count(scenario: &Scenario, watch: &Watch) -> Result<Distribution> {
     let program = Program::new(scenario);
     let (hands, sequence) = (Hands::new(&program, watch)?, Sequence::new(&program));
-    let mut methods = [&sequence as &dyn Method, &hands].map(|method| (method.steps(), method));
+    let mut methods = [&sequence as &dyn Counter, &hands].map(|method| (method.steps(), method));
     methods.sort_by(|a, b| a.0.total_cmp(&b.0));
     for (steps, method) in methods {
         match method.count(&mut Budget::for_estimate(steps, watch)) {
@@ -71,13 +71,13 @@ pub fn by_every_method(scenario: &Scenario) -> [(&'static str, Distribution); 3]
     let (program, watch) = (Program::new(scenario), &Watch::default());
     let [hands, mut merging] = [(); 2].map(|()| Hands::new(&program, watch).unwrap());
     merging.may_stream = false;
-    [("hands", &hands as &dyn Method), ("merged hands", &merging), ("sequence", &Sequence::new(&program))]
+    [("hands", &hands as &dyn Counter), ("merged hands", &merging), ("sequence", &Sequence::new(&program))]
         .map(|(name, method)| {
             (name, distribution(scenario, method.count(&mut Budget::new(MOST_STEPS, watch)).unwrap()))
         })
 }
 
-trait Method {
+trait Counter {
     /// An upper bound on the work, in steps of a few nanoseconds.
     fn steps(&self) -> f64;
 

@@ -2,10 +2,14 @@
 //!
 //! A partial deal is those values and the classes taken from the deck so far. As soon as interval
 //! arithmetic shows that the rest of the deal cannot change its outcome, it is counted and dropped.
+//!
+//! It is fast where an early card decides. For `first(card == 1)`, every deal that begins with a 1 is
+//! counted after one position, as the ways so far times the ways to deal the rest. Only "no 1 yet"
+//! goes on, so each position has a single partial deal.
 
 use dashu_int::UBig;
 
-use super::Method;
+use super::Counter;
 use super::budget::{Budget, OverBudget};
 use super::partial::{self, Class, Partials};
 use crate::base::Interval;
@@ -159,7 +163,7 @@ impl Sequence {
     }
 }
 
-impl Method for Sequence {
+impl Counter for Sequence {
     fn steps(&self) -> f64 {
         let Program { nodes, ranges, space, .. } = &self.program;
         let (mut partials, mut hands, mut steps) = (1.0, 1.0, 0.0);

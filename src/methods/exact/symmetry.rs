@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::base::{Result, Watch};
-use crate::program::{Binary, Id, Node, Program};
+use crate::program::{Id, Node, Program};
 
 /// Splits `positions` into groups, within which cards may change places, with their spins, without
 /// changing the outcome.
@@ -56,7 +56,7 @@ fn can_change_places(program: &Program, ids: &FxHashMap<Node, Id>, a: usize, b: 
 fn sorted(mut node: Node) -> Node {
     match &mut node {
         Node::Fold(_, operands) => operands.sort_unstable(),
-        Node::Binary(Binary::Multiply | Binary::Equal, operands) => operands.sort_unstable(),
+        Node::Binary(op, operands) if op.commutes() => operands.sort_unstable(),
         _ => {}
     }
     node

@@ -3,6 +3,9 @@
 //! A *term* is a value that depends on one position alone: on its card and its spin. The rules see
 //! the deal only through terms, and see the terms of an aggregate only through their total. So a
 //! hand is summed up by one total for each aggregate, and one for each term that is used loose.
+//!
+//! `sum(card) > 21 and card[1] == 5` has two: the sum, and whether the first card is a 5. The rest is
+//! `slot 0 > 21 and slot 1`. Millions of deals have the same two slots, and run the rest once.
 
 use std::ops::Range;
 
@@ -136,7 +139,7 @@ impl Splitter<'_> {
                     Fold::Sum if terms.len() > 1 => Accumulator::Sum,
                     Fold::Min if terms.len() > 1 => Accumulator::Min,
                     Fold::Max if terms.len() > 1 => Accumulator::Max,
-                    _ => Accumulator::Sorted,
+                    Fold::Sum | Fold::Min | Fold::Max | Fold::Distinct | Fold::Most(_) => Accumulator::Sorted,
                 };
                 let read = self.total(total, terms);
                 Node::Fold(

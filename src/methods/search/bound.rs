@@ -4,6 +4,10 @@
 //! last entry. So the deep levels, where most of the tree is, cost one row each, and the least and
 //! greatest of those rows bound what is still to come. A branch is left out only if that bound
 //! shows that nothing in it can win.
+//!
+//! Say an outcome should have a count of 100, the entries that are set give it 70, and the rows of the
+//! two that are left give 0 to 5 and 2 to 10. It ends between 72 and 85, at least 15% short, so if the
+//! incumbent's worst error is 10% the whole branch goes.
 
 use super::model::{Factor, Model, add};
 use super::score::Ratio;

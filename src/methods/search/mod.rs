@@ -199,6 +199,15 @@ fn cover<S: Scorer>(scorer: &S, sizes: &[u64], state: &SearchState<S>) -> bool {
     state.is_covered()
 }
 
+/// The scenario's counts as it stands, read from the tables of the fast route.
+#[cfg(test)]
+pub fn tabulated(scenario: &Scenario) -> Distribution {
+    let entries = Entries::of(scenario);
+    Model::new(scenario, &entries, Objective::MaxError, &Watch::default())
+        .unwrap()
+        .distribution(scenario, &entries.start)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

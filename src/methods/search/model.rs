@@ -3,6 +3,9 @@
 //! States are grouped by the entries that they read. Each group is a [`Factor`]: a table with a row
 //! of counts for each way to set those entries. Outcomes whose counts are equal in every row, as
 //! symmetry often makes them, share one column.
+//!
+//! For `outcome card[1] > t[card[2]]`, a state reads just the entry of its second card. So there is one
+//! table for each entry, and scoring a candidate adds one row from each, however many states there are.
 
 use std::collections::BTreeMap;
 

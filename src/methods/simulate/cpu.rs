@@ -1,4 +1,9 @@
 //! Simulation on the CPU: a plane's worth of draws as columns of digits, turned into bit planes.
+//!
+//! Each stage is one short loop over all lanes, which vectorises: random words, digits, places in the
+//! deck, then a lookup that packs up to 32 of the rules' inputs into a word. If the rules read "odd"
+//! and "is 8" of the first card, an 8 looks up the word `10` and a 3 the word `01`. Transposing 32 such
+//! words gives 32 lanes of each input at once, and from there it is the circuit that `enumerate` runs.
 
 use std::ops::Range;
 

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::backend::{Engine, Job, Options, job};
-use crate::base::{ErrorKind, Result, Watch};
+use crate::base::{Result, Watch};
 use crate::language::Scenario;
 use crate::language::reference::{self, State};
 use crate::methods::{Distribution, Run};
@@ -108,6 +108,7 @@ impl Job for Simulation {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::ErrorKind;
     use crate::testing::{assert_portable, gpu_or_skip, random_scenario};
 
     fn scenarios(random: u64) -> impl Iterator<Item = Scenario> {

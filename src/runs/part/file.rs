@@ -7,7 +7,7 @@ use std::io::{BufRead, BufReader, Read};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Part, RowsMark, Shard, Tally, Task};
+use super::{Part, PartTally, RowsMark, Shard, Task};
 use crate::base::{ErrorKind, Result};
 use crate::language::{Scenario, Source};
 use crate::shuffle::faro::{Shuffle, sweep};
@@ -30,7 +30,7 @@ struct Header {
 
 #[derive(Serialize, Deserialize)]
 struct Body {
-    job: Job,
+    job: StoredJob,
     shard: Shard,
     /// The first item, and the one after the last.
     range: [u64; 2],
@@ -41,14 +41,14 @@ struct Body {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Job {
-    Enumerate { scenario: Rules },
-    Simulate { scenario: Rules, draws: u64, seed: u64 },
+enum StoredJob {
+    Enumerate { scenario: StoredScenario },
+    Simulate { scenario: StoredScenario, draws: u64, seed: u64 },
     Sweep { from: u64, to: u64, out_shuffle: bool },
 }
 
 #[derive(Serialize, Deserialize)]
-struct Rules {
+struct StoredScenario {
     name: String,
     text: String,
     set: Vec<String>,
@@ -67,10 +67,10 @@ impl Part {
     pub fn to_bytes(&self) -> Vec<u8> {
         let lowest = self.task.scenario().map_or(0, |scenario| scenario.outcomes.range.lo);
         let result = match &self.tally {
-            Tally::Bins(bins) => {
+            PartTally::Bins(bins) => {
                 Sums::Counts((lowest..).zip(bins.iter().copied()).filter(|&(_, count)| count > 0).collect())
             }
-            Tally::Orders(orders) => Sums::Orders(orders.clone()),
+            PartTally::Orders(orders) => Sums::Orders(orders.clone()),
         };
         let Self { task, shard, range, next, rows, .. } = self;
         sealed(&line(&Body {
@@ -104,7 +104,7 @@ impl Part {
         }
         let done = next - range[0];
         let fits = match (result, &mut part.tally, part.task.scenario()) {
-            (Sums::Counts(counts), Tally::Bins(bins), Some(scenario)) => {
+            (Sums::Counts(counts), PartTally::Bins(bins), Some(scenario)) => {
                 let possible = |&(value, _): &(i64, u64)| scenario.outcomes.range.contains(value);
                 let total = counts.iter().try_fold(0_u64, |total, &(_, count)| total.checked_add(count));
                 let fits = counts.iter().all(possible) && total.is_some_and(|total| total <= done);
@@ -114,7 +114,7 @@ impl Part {
                     .for_each(|(value, count)| bins[(value - scenario.outcomes.range.lo) as usize] += count);
                 fits
             }
-            (Sums::Orders(stored), Tally::Orders(orders), _) => {
+            (Sums::Orders(stored), PartTally::Orders(orders), _) => {
                 *orders = stored;
                 orders.could_be_of(done)
             }
@@ -163,9 +163,9 @@ fn unsealed(mut reader: impl BufRead) -> Result<Vec<u8>, String> {
     Ok(body)
 }
 
-impl From<&Task> for Job {
+impl From<&Task> for StoredJob {
     fn from(task: &Task) -> Self {
-        let rules = |scenario: &Scenario| Rules {
+        let rules = |scenario: &Scenario| StoredScenario {
             name: scenario.source().name().into(),
             text: scenario.source().text().into(),
             set: scenario
@@ -186,9 +186,9 @@ impl From<&Task> for Job {
     }
 }
 
-impl Job {
+impl StoredJob {
     fn task(self) -> Result<Task> {
-        let checked = |Rules { name, text, set }: Rules| {
+        let checked = |StoredScenario { name, text, set }: StoredScenario| {
             let settings = set.iter().map(|setting| setting.parse()).collect::<Result<Vec<_>, _>>()?;
             Scenario::new(Source::new(name, text), &settings)
         };
@@ -220,7 +220,7 @@ mod tests {
             let file = sealed(&mutated(body, body, rng));
             let file = if rng.u8(..8) == 0 { mutated(&file, body, rng) } else { file };
             let part = Part::read("sample", &file[..]);
-            part.is_ok_and(|part| part.finding().is_ok() && Part::read("copy", &part.to_bytes()[..]).is_ok())
+            part.is_ok_and(|part| part.result().is_ok() && Part::read("copy", &part.to_bytes()[..]).is_ok())
         });
         assert!(accepted > 0, "some changes are harmless");
     }

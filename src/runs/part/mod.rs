@@ -4,24 +4,18 @@
 //! format is stable.
 
 mod file;
+mod shard;
 mod task;
 
 use std::ops::{ControlFlow, Range};
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use self::task::Tally;
-pub use self::task::{Finding, Task};
+pub use self::shard::Shard;
+use self::task::PartTally;
+pub use self::task::{Task, TaskResult};
 use crate::backend::{Options, WorkShare};
-use crate::base::{Diagnostic, ErrorKind, Result, text};
-
-/// One of `count` equal parts of a job, numbered from 1. It parses and displays as `I/N`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Shard {
-    index: u64,
-    count: u64,
-}
+use crate::base::{ErrorKind, Result};
 
 /// How much of a sweep's CSV had been written when a part was saved.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,15 +33,18 @@ pub struct Part {
     shard: Shard,
     range: Range<u64>,
     next: u64,
-    tally: Tally,
+    tally: PartTally,
     /// Present if the rows of a sweep are being kept.
     pub rows: Option<RowsMark>,
 }
 
 /// Looks after a part while it runs. A `Break` ends the run with [`Error::Stopped`].
-pub trait Keeper {
+pub trait Checkpointer {
     /// Takes the next size and order of a sweep whose rows are being kept.
     fn row(&mut self, cards: u64, order: u64) -> ControlFlow<()>;
+
+    /// Whether anything is saved. Such a run is begun even if it cannot end within its time limit.
+    fn saves(&self) -> bool;
 
     /// Whether it is time to [`save`](Self::save).
     fn is_due(&self) -> bool;
@@ -56,37 +53,23 @@ pub trait Keeper {
     fn save(&mut self, part: &mut Part) -> ControlFlow<()>;
 }
 
-impl Shard {
-    /// The whole job.
-    pub const WHOLE: Self = Self { index: 1, count: 1 };
+struct Unsaved<F>(F);
 
-    fn is_valid(self) -> bool {
-        (1..=self.count).contains(&self.index)
+impl<F: FnMut(u64, u64) -> ControlFlow<()>> Checkpointer for Unsaved<F> {
+    fn row(&mut self, cards: u64, order: u64) -> ControlFlow<()> {
+        self.0(cards, order)
     }
 
-    fn of(self, items: u64) -> Range<u64> {
-        let border = |index: u64| (u128::from(items) * u128::from(index) / u128::from(self.count)) as u64;
-        border(self.index - 1)..border(self.index)
+    fn saves(&self) -> bool {
+        false
     }
-}
 
-impl FromStr for Shard {
-    type Err = Diagnostic;
-
-    fn from_str(typed: &str) -> Result<Self> {
-        let number = |typed: &str| u64::try_from(text::whole_number(typed)?).ok();
-        let shard = typed
-            .split_once('/')
-            .and_then(|(index, count)| Some(Self { index: number(index)?, count: number(count)? }));
-        shard
-            .filter(|shard| shard.is_valid())
-            .ok_or_else(|| ErrorKind::Input.says("a shard is I/N, with I from 1 to N, as in 3/8"))
+    fn is_due(&self) -> bool {
+        false
     }
-}
 
-impl std::fmt::Display for Shard {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
+    fn save(&mut self, _: &mut Part) -> ControlFlow<()> {
+        ControlFlow::Continue(())
     }
 }
 
@@ -125,26 +108,48 @@ impl Part {
     }
 
     /// Does the rest. Whatever the result, the part then holds exactly the steps that ended.
-    pub fn finish(&mut self, options: &Options, keeper: &mut dyn Keeper) -> Result<Vec<WorkShare>> {
+    pub fn finish(
+        &mut self,
+        options: &Options,
+        checkpointer: &mut dyn Checkpointer,
+    ) -> Result<Vec<WorkShare>> {
         let (task, remaining, keeps_rows) =
             (self.task.clone(), self.next..self.range.end, self.rows.is_some());
-        let mut tally = self.tally.clone();
-        let result =
-            task.run(remaining, &mut tally, options, keeps_rows, keeper, &mut |keeper, next, tally| {
+        let (mut tally, options) =
+            (self.tally.clone(), &Options { resumable: checkpointer.saves(), ..options.clone() });
+        let result = task.run(
+            remaining,
+            &mut tally,
+            options,
+            keeps_rows,
+            checkpointer,
+            &mut |checkpointer, next, tally| {
                 self.next = next;
-                if !keeper.is_due() {
+                if !checkpointer.is_due() {
                     return ControlFlow::Continue(());
                 }
                 self.tally = tally();
-                keeper.save(self)
-            });
+                checkpointer.save(self)
+            },
+        );
         self.tally = tally;
         result
     }
 
+    /// Does all of a sweep at one go, and gives `row` each size and its order.
+    pub fn stream(&mut self, options: &Options, row: impl FnMut(u64, u64) -> ControlFlow<()>) -> Result {
+        self.rows = Some(RowsMark::default());
+        self.finish(options, &mut Unsaved(row)).map(drop)
+    }
+
+    /// Whether both have counted the same.
+    pub fn has_the_result_of(&self, other: &Self) -> bool {
+        self.tally == other.tally
+    }
+
     /// The result so far.
-    pub fn finding(&self) -> Result<Finding<'_>> {
-        self.task.finding(&self.tally)
+    pub fn result(&self) -> Result<TaskResult<'_>> {
+        self.task.result(&self.tally)
     }
 
     /// Joins every shard of one job, each with the name that messages call it by.

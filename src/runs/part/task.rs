@@ -2,7 +2,7 @@
 
 use std::ops::{ControlFlow, Range, RangeInclusive};
 
-use super::Keeper;
+use super::Checkpointer;
 use crate::backend::{Options, WorkShare, job};
 use crate::base::{Diagnostic, Result};
 use crate::language::Scenario;
@@ -25,23 +25,24 @@ pub enum Task {
 
 /// The result of a [`Task`].
 #[derive(Debug)]
-pub enum Finding<'a> {
+pub enum TaskResult<'a> {
     /// Of an enumeration or a simulation.
     Counts(&'a Scenario, Distribution),
     /// Of a sweep.
     Orders(Summary),
 }
 
-#[derive(Clone, Debug)]
-pub enum Tally {
+#[derive(Clone, Debug, PartialEq)]
+pub enum PartTally {
     Bins(Vec<u64>),
     Orders(sweep::Tally),
 }
 
 /// Hears of each step: the first item still to do, and a way to copy the tally.
-pub type AfterStep<'a> = dyn FnMut(&mut dyn Keeper, u64, &dyn Fn() -> Tally) -> ControlFlow<()> + 'a;
+pub type StepObserver<'a> =
+    dyn FnMut(&mut dyn Checkpointer, u64, &dyn Fn() -> PartTally) -> ControlFlow<()> + 'a;
 
-impl Tally {
+impl PartTally {
     pub fn merge(&mut self, other: &Self) {
         match (self, other) {
             (Self::Bins(sums), Self::Bins(more)) => {
@@ -69,28 +70,28 @@ impl Task {
         }
     }
 
-    pub(super) fn empty_tally(&self) -> Tally {
+    pub(super) fn empty_tally(&self) -> PartTally {
         match self.scenario() {
-            Some(scenario) => Tally::Bins(vec![0; scenario.outcomes.range.len() as usize]),
-            None => Tally::Orders(sweep::Tally::default()),
+            Some(scenario) => PartTally::Bins(vec![0; scenario.outcomes.range.len() as usize]),
+            None => PartTally::Orders(sweep::Tally::default()),
         }
     }
 
-    /// The command, without the scenario.
-    fn command(&self) -> String {
+    /// In words, without the scenario.
+    fn description(&self) -> String {
         match self {
-            Self::Enumerate(_) => "enumerate".into(),
-            Self::Simulate(_, draws, seed) => format!("simulate --draws {draws} --seed {seed}"),
+            Self::Enumerate(_) => "an enumeration".into(),
+            Self::Simulate(_, draws, seed) => format!("a simulation of {draws} draws with seed {seed}"),
             Self::Sweep(sizes, shuffle) => {
-                format!("faro sweep --from {} --to {} --shuffle {shuffle}", sizes.start(), sizes.end())
+                format!("a sweep of {shuffle}-shuffles from {} to {}", sizes.start(), sizes.end())
             }
         }
     }
 
     /// How this differs from `other`, if it does. A scenario may have moved to another path.
     pub(super) fn difference(&self, other: &Self) -> Option<String> {
-        if self.command() != other.command() {
-            return Some(format!("it is from `{}`, not `{}`", self.command(), other.command()));
+        if self.description() != other.description() {
+            return Some(format!("it is {}, not {}", self.description(), other.description()));
         }
         let (own, other) = (self.scenario()?, other.scenario()?);
         let settled = |scenario: &Scenario| {
@@ -100,47 +101,48 @@ impl Task {
         if own.source().text() != other.source().text() {
             return Some(format!("the text of its scenario, {}, is different", own.source().name()));
         }
-        (settled(own) != settled(other)).then(|| "it was run with other --set values".into())
+        (settled(own) != settled(other)).then(|| "its params were set to other values".into())
     }
 
     pub(super) fn run(
         &self,
         range: Range<u64>,
-        tally: &mut Tally,
+        tally: &mut PartTally,
         options: &Options,
         keeps_rows: bool,
-        keeper: &mut dyn Keeper,
-        after_step: &mut AfterStep<'_>,
+        checkpointer: &mut dyn Checkpointer,
+        after_step: &mut StepObserver<'_>,
     ) -> Result<Vec<WorkShare>> {
         let go_on = |flow: ControlFlow<()>| flow.continue_value().ok_or_else(Diagnostic::stopped);
-        let mut after_bins =
-            |bins: &mut Vec<u64>, next: u64| go_on(after_step(keeper, next, &|| Tally::Bins(bins.clone())));
+        let mut after_bins = |bins: &mut Vec<u64>, next: u64| {
+            go_on(after_step(checkpointer, next, &|| PartTally::Bins(bins.clone())))
+        };
         match (self, tally) {
-            (Self::Enumerate(scenario), Tally::Bins(bins)) => {
+            (Self::Enumerate(scenario), PartTally::Bins(bins)) => {
                 job::run(&Enumeration::new(scenario)?, range, bins, options, &mut after_bins)
             }
-            (Self::Simulate(scenario, _, seed), Tally::Bins(bins)) => {
+            (Self::Simulate(scenario, _, seed), PartTally::Bins(bins)) => {
                 job::run(&Simulation::new(scenario, *seed), range, bins, options, &mut after_bins)
             }
-            (Self::Sweep(sizes, shuffle), Tally::Orders(orders)) => {
+            (Self::Sweep(sizes, shuffle), PartTally::Orders(orders)) => {
                 let sweep = Sweep::new(Window::new(sizes.clone(), *shuffle)?);
                 let sweep = if keeps_rows { sweep.keeping_rows() } else { sweep };
                 sweep.run(range, orders, options, &mut |orders, next| {
-                    sweep.hand_over_rows(&mut |cards, order| keeper.row(cards, order))?;
-                    go_on(after_step(keeper, next, &|| Tally::Orders(orders.clone())))
+                    sweep.hand_over_rows(&mut |cards, order| checkpointer.row(cards, order))?;
+                    go_on(after_step(checkpointer, next, &|| PartTally::Orders(orders.clone())))
                 })
             }
             _ => unreachable!("a task has its own kind of tally"),
         }
     }
 
-    pub(super) fn finding(&self, tally: &Tally) -> Result<Finding<'_>> {
+    pub(super) fn result(&self, tally: &PartTally) -> Result<TaskResult<'_>> {
         Ok(match (self, tally) {
-            (Self::Enumerate(scenario) | Self::Simulate(scenario, ..), Tally::Bins(bins)) => {
-                Finding::Counts(scenario, Distribution::from_bins(scenario, bins))
+            (Self::Enumerate(scenario) | Self::Simulate(scenario, ..), PartTally::Bins(bins)) => {
+                TaskResult::Counts(scenario, Distribution::from_bins(scenario, bins))
             }
-            (Self::Sweep(sizes, shuffle), Tally::Orders(orders)) => {
-                Finding::Orders(Summary::new(Window::new(sizes.clone(), *shuffle)?, orders))
+            (Self::Sweep(sizes, shuffle), PartTally::Orders(orders)) => {
+                TaskResult::Orders(Summary::new(Window::new(sizes.clone(), *shuffle)?, orders))
             }
             _ => unreachable!("a task has its own kind of tally"),
         })

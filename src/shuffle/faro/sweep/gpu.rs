@@ -21,20 +21,20 @@ const FIRST_BATCH: u64 = 1 << 12;
 /// Keeps the workgroups under 65,535.
 const LONGEST_BATCH: u64 = 1 << 21;
 /// The shader's `Answer`: an order, and 1 if the modulus is prime.
-type Answer = [u32; 2];
+type ShaderAnswer = [u32; 2];
 
-pub struct Orders<'a>(pub &'a Sweep);
+pub struct SweepShader<'a>(pub &'a Sweep);
 
-pub fn engine<'a>(sweep: &'a Sweep, device: Device, watch: &Watch) -> Result<Batches<Orders<'a>>> {
+pub fn engine<'a>(sweep: &'a Sweep, device: Device, watch: &Watch) -> Result<Batches<SweepShader<'a>>> {
     let small_prime =
         |prime: u64| [prime, inverse(prime), u64::from(u32::MAX) / prime, order_modulo_prime(prime)];
     let words = sieving_primes(SIZE_LIMIT).iter().flat_map(|prime| small_prime(prime.value));
     let table: Vec<u32> = words.map(|word| word as u32).collect();
     let kernel = Kernel::new(device, WGSL.into(), table, 2 * LONGEST_BATCH as usize, watch)?;
-    Ok(Batches::new(Orders(sweep), kernel, Pace::new(FIRST_BATCH, LONGEST_BATCH)))
+    Ok(Batches::new(SweepShader(sweep), kernel, Pace::new(FIRST_BATCH, LONGEST_BATCH)))
 }
 
-impl Shader for Orders<'_> {
+impl Shader for SweepShader<'_> {
     type Tally = Tally;
 
     fn workgroup_items(&self) -> u64 {
@@ -52,9 +52,9 @@ impl Shader for Orders<'_> {
 
     fn accept(&self, indexes: Range<u64>, output: &[u32], tally: &mut Tally) -> Result {
         let (window, start) = (self.0.window, indexes.start);
-        let answers: &[Answer] = output.as_chunks().0;
+        let answers: &[ShaderAnswer] = output.as_chunks().0;
         let is_possible =
-            |&(&[order, _], index): &(&Answer, u64)| (1..=window.size(index)).contains(&order.into());
+            |&(&[order, _], index): &(&ShaderAnswer, u64)| (1..=window.size(index)).contains(&order.into());
         let (good, asked) =
             (answers.iter().zip(start..).filter(is_possible).count() as u64, indexes.end - start);
         if good != asked {

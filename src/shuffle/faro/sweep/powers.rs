@@ -1,4 +1,7 @@
 //! Powers of two modulo 32-bit numbers, a different modulus in each vector lane.
+//!
+//! The base is 2, so a step of square-and-multiply is a squaring and a shift by 0 or 1, with no branch
+//! and no division. For 2^5 modulo 31 the bits 1, 0, 1 take 1 to 2, then 4, then 32, which is 1.
 
 use crate::backend::cpu::vectorised;
 use crate::shuffle::faro::modular::inverse;

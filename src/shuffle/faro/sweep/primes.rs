@@ -5,6 +5,9 @@
 //!
 //! Lists are filtered by always writing and only sometimes moving on, as no branch on a prime can
 //! be predicted.
+//!
+//! For 31, `p - 1` is 2 · 3 · 5. Modulo 31, 2^15 and 2^10 are 1 and 2^6 is not, so the order can spare
+//! the 2 and the 3, and is 5.
 
 use super::powers::{Question, keep_ones};
 use crate::shuffle::faro::factor::sieving_primes;

@@ -3,6 +3,10 @@
 //! An order is the lcm of the orders modulo each prime power. Sieving out the small primes leaves
 //! one large prime, whose order is in the table. The small primes' orders are known beforehand
 //! with their factors, so a second pass takes each lcm by supplying the factors that are missing.
+//!
+//! For 1,635 = 3 · 5 · 109, sieving leaves 109, whose order is 36. The order modulo 3 is 2 and modulo 5
+//! is 4, and 36 is a multiple of both already. For 7 · 109 too, as 7 needs a 3; but 11 · 109 needs a 2
+//! and a 5, and the missing 5 makes 180.
 
 use std::hint::select_unpredictable;
 

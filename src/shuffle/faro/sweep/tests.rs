@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use super::gpu::{Orders, WGSL};
+use super::gpu::{SweepShader, WGSL};
 use super::*;
 use crate::backend::Backend;
 use crate::backend::gpu::Shader;
@@ -59,9 +59,9 @@ fn a_batch_with_missing_work_is_refused_whole() {
     let sweep = Sweep::new(Window::new(2..=6, Shuffle::In).unwrap());
     let mut tally = Tally::default();
     for output in [&[2, 1, 0, 0, 3, 1][..], &[2, 1, 4, 1], &[2, 1, 4, 1, 7, 1]] {
-        assert_eq!(Orders(&sweep).accept(0..3, output, &mut tally).unwrap_err().kind(), ErrorKind::Gpu);
+        assert_eq!(SweepShader(&sweep).accept(0..3, output, &mut tally).unwrap_err().kind(), ErrorKind::Gpu);
     }
-    Orders(&sweep).accept(0..3, &[2, 1, 4, 1, 3, 1], &mut tally).unwrap();
+    SweepShader(&sweep).accept(0..3, &[2, 1, 4, 1, 3, 1], &mut tally).unwrap();
     assert_eq!((tally.decks, tally.order_sum), (3, 9));
 }
 

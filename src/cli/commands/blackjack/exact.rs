@@ -1,0 +1,107 @@
+//! The commands that give exact answers.
+
+use clap::Args;
+use deckmath::blackjack::cards::Cards;
+use deckmath::blackjack::{self, Card};
+use deckmath::report::blackjack as report;
+
+use super::game::GameFlags;
+use crate::cli::failure::Result;
+use crate::cli::output::{OutputFlags, PlotFlags};
+use crate::cli::progress::busy;
+
+#[derive(Args)]
+pub struct Odds {
+    /// My first card
+    mine: Card,
+    /// The dealer's up card
+    dealer: Card,
+    #[command(flatten)]
+    game: GameFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+}
+
+impl Odds {
+    pub fn run(self) -> Result {
+        let (output, game) = (self.output.open()?, self.game.set_up()?);
+        let odds = blackjack::odds(&game.shoe, &game.rules, self.mine, self.dealer)?;
+        output.report(&report::odds(&game, self.mine, self.dealer, odds))
+    }
+}
+
+#[derive(Args)]
+pub struct Dealer {
+    /// The dealer's up card
+    up: Card,
+    #[command(flatten)]
+    game: GameFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+}
+
+impl Dealer {
+    pub fn run(self) -> Result {
+        let (output, game) = (self.output.open()?, self.game.set_up()?);
+        output.report(&report::dealer(&game, self.up, blackjack::dealer(&game.shoe, &game.rules, self.up)?))
+    }
+}
+
+#[derive(Args)]
+pub struct Hand {
+    /// My cards, such as 10,6
+    #[arg(required = true)]
+    cards: Vec<Cards>,
+    /// The dealer's up card
+    #[arg(long, value_name = "CARD")]
+    up: Card,
+    #[command(flatten)]
+    game: GameFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+}
+
+impl Hand {
+    pub fn run(self) -> Result {
+        let (output, game) = (self.output.open()?, self.game.set_up()?);
+        let cards = Cards::joined(&self.cards);
+        let values = blackjack::hand(&game.shoe, &game.rules, &cards.0, self.up)?;
+        output.report(&report::hand(&game, &cards, self.up, values))
+    }
+}
+
+#[derive(Args)]
+pub struct Edge {
+    /// Also give each rank's effect of removal: the change when one such card leaves the shoe
+    #[arg(long, visible_alias = "eor")]
+    removal: bool,
+    #[command(flatten)]
+    game: GameFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+}
+
+impl Edge {
+    pub fn run(self) -> Result {
+        let (output, game) = (self.output.open()?, self.game.set_up()?);
+        let edge = busy(|| blackjack::edge(&game.shoe, &game.rules))?;
+        let removal = self.removal.then(|| busy(|| game.effects_of_removal(edge.ev))).transpose()?;
+        output.report(&report::edge(&game, edge, removal))
+    }
+}
+
+#[derive(Args)]
+pub struct Chart {
+    #[command(flatten)]
+    game: GameFlags,
+    #[command(flatten)]
+    output: PlotFlags,
+}
+
+impl Chart {
+    pub fn run(self) -> Result {
+        let (output, game) = (self.output.open()?, self.game.set_up()?);
+        let rows = busy(|| blackjack::chart(&game.shoe, &game.rules))?;
+        output.report(&report::Chart::new(game, rows, output.takes_colour()))
+    }
+}

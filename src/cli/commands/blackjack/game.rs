@@ -1,0 +1,92 @@
+//! The flags that set the shoe and the house rules.
+
+use clap::{Args, ValueEnum};
+use deckmath::blackjack::cards::Cards;
+use deckmath::blackjack::game::Game;
+use deckmath::blackjack::{Doubling, Rules};
+use deckmath::typed;
+
+use crate::cli::failure::Result;
+use crate::cli::flags::ThreadFlags;
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Soft17 {
+    Stand,
+    Hit,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Double {
+    Any,
+    #[value(name = "9-11")]
+    NineToEleven,
+    #[value(name = "10-11")]
+    TenToEleven,
+}
+
+#[derive(Args)]
+pub struct GameFlags {
+    /// Decks in the shoe
+    #[arg(long, value_name = "N", default_value_t = 6, help_heading = "Rules")]
+    decks: u16,
+    /// Cards out of the shoe besides those named, such as 5,5,K
+    #[arg(long, value_name = "CARDS", help_heading = "Rules")]
+    seen: Vec<Cards>,
+    /// What the dealer does on a soft 17
+    #[arg(
+        long,
+        value_name = "ACTION",
+        value_enum,
+        ignore_case = true,
+        default_value = "stand",
+        help_heading = "Rules"
+    )]
+    soft17: Soft17,
+    /// The two-card totals that may double
+    #[arg(
+        long,
+        value_name = "TOTALS",
+        value_enum,
+        ignore_case = true,
+        default_value = "any",
+        help_heading = "Rules"
+    )]
+    double: Double,
+    /// No doubling after a split
+    #[arg(long, help_heading = "Rules")]
+    no_das: bool,
+    /// The most hands that splitting may make, from 1 to 8
+    #[arg(long, value_name = "N", default_value_t = 4, help_heading = "Rules")]
+    max_hands: u8,
+    /// Aces may be split more than once
+    #[arg(long, help_heading = "Rules")]
+    resplit_aces: bool,
+    /// Late surrender is allowed
+    #[arg(long, help_heading = "Rules")]
+    surrender: bool,
+    /// What a blackjack pays
+    #[arg(long, value_name = "RATIO", default_value = "3:2", value_parser = typed::ratio, help_heading = "Rules")]
+    pays: f64,
+    #[command(flatten)]
+    threads: ThreadFlags,
+}
+
+impl GameFlags {
+    /// Also starts the threads, so call it once.
+    pub fn set_up(&self) -> Result<Game> {
+        self.threads.apply()?;
+        let mut rules = Rules::default();
+        rules.hit_soft_17 = self.soft17 == Soft17::Hit;
+        rules.doubling = match self.double {
+            Double::Any => Doubling::Any,
+            Double::NineToEleven => Doubling::NineToEleven,
+            Double::TenToEleven => Doubling::TenToEleven,
+        };
+        rules.double_after_split = !self.no_das;
+        rules.max_hands = self.max_hands;
+        rules.resplit_aces = self.resplit_aces;
+        rules.surrender = self.surrender;
+        rules.natural_pays = self.pays;
+        Ok(Game::new(self.decks, Cards::joined(&self.seen), rules)?)
+    }
+}

@@ -1,0 +1,88 @@
+//! `enumerate`, `exact` and `simulate`
+
+use std::time::Instant;
+
+use clap::Args;
+use deckmath::Options;
+use deckmath::part::{Part, Task};
+use deckmath::report::{Counts, Method};
+
+use crate::cli::failure::{Failure, Result};
+use crate::cli::flags::{ScenarioFlags, SeedFlag, ThreadFlags, TimeLimitFlag, positive};
+use crate::cli::long_run::RunFlags;
+use crate::cli::output::PlotFlags;
+use crate::cli::progress::watched;
+
+#[derive(Args)]
+pub struct Enumerate {
+    #[command(flatten)]
+    scenario: ScenarioFlags,
+    /// Print the generated shader instead of running it
+    #[arg(long, conflicts_with_all = ["plot", "checkpoint", "shard"])]
+    emit_wgsl: bool,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+impl Enumerate {
+    pub fn run(self) -> Result {
+        let scenario = self.scenario.load()?;
+        if !self.emit_wgsl {
+            return self.run.run(Task::Enumerate(scenario));
+        }
+        let (output, wgsl) = (self.run.output.open()?, deckmath::enumerate_wgsl(&scenario)?);
+        output.write(|out| Ok(out.write_all(wgsl.as_bytes())?))
+    }
+}
+
+#[derive(Args)]
+pub struct Exact {
+    #[command(flatten)]
+    scenario: ScenarioFlags,
+    // Accepted so that scripts can treat all methods alike; `exact` uses one thread.
+    #[command(flatten)]
+    _threads: ThreadFlags,
+    #[command(flatten)]
+    time_limit: TimeLimitFlag,
+    #[command(flatten)]
+    output: PlotFlags,
+}
+
+impl Exact {
+    pub fn run(self) -> Result {
+        let (scenario, output, started) = (self.scenario.load()?, self.output.open()?, Instant::now());
+        let distribution =
+            watched(self.time_limit.apply(Options::default()), "", |options| scenario.exact(options))?;
+        output.counts(Counts::new(&scenario, &distribution, Method::Exact(started.elapsed())))
+    }
+}
+
+#[derive(Args)]
+pub struct Simulate {
+    #[command(flatten)]
+    scenario: ScenarioFlags,
+    /// How many random states to play
+    #[arg(long, value_name = "N", default_value = "1e7", value_parser = positive)]
+    draws: u64,
+    #[command(flatten)]
+    seed: SeedFlag,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+impl Simulate {
+    pub fn run(self) -> Result {
+        self.run.run(Task::Simulate(self.scenario.load()?, self.draws, self.seed()?))
+    }
+
+    /// A run that is resumed goes on with the seed that it began with.
+    fn seed(&self) -> Result<u64> {
+        match (self.seed.seed, self.run.saved()?.as_ref().map(Part::task)) {
+            (None, _) if self.run.shard.is_some() => {
+                Err(Failure::bad_input("--shard needs --seed, the same for every shard"))
+            }
+            (None, Some(&Task::Simulate(_, _, seed))) => Ok(seed),
+            _ => Ok(self.seed.announced()),
+        }
+    }
+}

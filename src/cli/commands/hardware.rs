@@ -1,0 +1,67 @@
+//! `devices` and `bench`
+
+use clap::Args;
+use deckmath::bench::{Benchmark, Timing};
+use deckmath::report::hardware::{Hardware, Timings};
+use deckmath::{Adapter, Diagnostic, Error, Options};
+use sysinfo::{CpuRefreshKind, RefreshKind, System};
+
+use crate::cli::failure::{Failure, Result, tell};
+use crate::cli::flags::ThreadFlags;
+use crate::cli::output::OutputFlags;
+use crate::cli::progress::watched;
+
+#[derive(Args)]
+pub struct Devices {
+    #[command(flatten)]
+    output: OutputFlags,
+}
+
+impl Devices {
+    pub fn run(self) -> Result {
+        self.output.open()?.report(&hardware(deckmath::adapters()))
+    }
+}
+
+#[derive(Args)]
+pub struct Bench {
+    /// Time only the adapters whose line in `deckmath devices` contains NAME
+    #[arg(long, value_name = "NAME")]
+    adapter: Option<String>,
+    /// Run each job this many times, and report the fastest
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..))]
+    repeat: u8,
+    /// Leave out the large jobs
+    #[arg(long)]
+    quick: bool,
+    #[command(flatten)]
+    threads: ThreadFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+}
+
+impl Bench {
+    pub fn run(self) -> Result {
+        let output = self.output.open()?;
+        self.threads.apply()?;
+        let options = self.adapter.into_iter().fold(Options::default(), Options::adapter);
+        let benchmark = watched(options, "", |options| Benchmark::run(self.quick, self.repeat, options))?;
+        let timings = Timings { hardware: hardware(benchmark.adapters.clone()), benchmark };
+        output.report(&timings)?;
+        match timings.benchmark.timings.iter().find(|timing| !timing.agrees) {
+            Some(Timing { job, share, .. }) => {
+                Err(Failure::other(format!("`{job}` differs on {}", share.processor)))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+fn hardware(adapters: Vec<Adapter>) -> Hardware {
+    let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+    let cpu = system.cpus().first().map_or("unknown", |cpu| cpu.brand().trim()).into();
+    if adapters.is_empty() {
+        tell(&format!("note: {}", Diagnostic::from(Error::NoAdapter)));
+    }
+    Hardware { cpu, threads: rayon::current_num_threads(), adapters }
+}

@@ -1,0 +1,97 @@
+//! The commands. Each reads its flags, calls the library, and hands the result to `output`.
+
+mod blackjack;
+mod cast;
+mod compare;
+mod count;
+mod faro;
+mod hardware;
+mod merge;
+mod scenarios;
+mod search;
+mod verify;
+
+use std::io::Write;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use super::failure::Result;
+
+/// Exact card probabilities from a small rules file.
+#[derive(Parser)]
+#[command(version, max_term_width = 100, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  deckmath enumerate
+  deckmath scenarios open > mine.deck
+  deckmath exact mine.deck --plot mine.svg
+  deckmath compare open fixed fair
+  deckmath cast fixed --cards 1,3,8,2r,4r,6r
+  deckmath faro order 52
+  deckmath blackjack hand 10,6 --up 10";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Count a scenario's outcomes by visiting every state
+    Enumerate(count::Enumerate),
+    /// The same counts by combinatorics, for decks far beyond `enumerate`
+    Exact(count::Exact),
+    /// Estimate the probabilities by Monte Carlo
+    Simulate(count::Simulate),
+    /// Run every method and back end, and compare them
+    Verify(verify::Arguments),
+    /// Show distributions and their fairness side by side
+    Compare(compare::Arguments),
+    /// Find the params that make a scenario fairest
+    Search(search::Arguments),
+    /// Play one deal, and show what the rules do to it
+    Cast(cast::Arguments),
+
+    /// List the built-in scenarios, or print the source of one
+    Scenarios(scenarios::Arguments),
+    /// Perfect shuffles: orders, traces, cycles and sweeps
+    Faro(faro::Arguments),
+    /// Blackjack: a heuristic model, and the exact odds that it guesses at
+    #[command(subcommand)]
+    Blackjack(blackjack::Command),
+    /// List the CPU and the GPU adapters
+    Devices(hardware::Devices),
+    /// Time the CPU against each adapter
+    Bench(hardware::Bench),
+    /// Join the files that --shard wrote
+    Merge(merge::Arguments),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+impl Cli {
+    pub fn run(self) -> Result {
+        match self.command {
+            Command::Enumerate(arguments) => arguments.run(),
+            Command::Exact(arguments) => arguments.run(),
+            Command::Simulate(arguments) => arguments.run(),
+            Command::Verify(arguments) => arguments.run(),
+            Command::Compare(arguments) => arguments.run(),
+            Command::Search(arguments) => arguments.run(),
+            Command::Cast(arguments) => arguments.run(),
+
+            Command::Scenarios(arguments) => arguments.run(),
+            Command::Faro(arguments) => arguments.run(),
+            Command::Blackjack(command) => command.run(),
+            Command::Devices(arguments) => arguments.run(),
+            Command::Bench(arguments) => arguments.run(),
+            Command::Merge(arguments) => arguments.run(),
+            Command::Completions { shell } => {
+                // The generator would panic on a closed pipe.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "deckmath", &mut script);
+                Ok(std::io::stdout().write_all(&script)?)
+            }
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Tests that no deal can pass: a range that runs backwards, or a value that no card has.
+
+use std::collections::BTreeSet;
+
+use super::MOST_WARNINGS;
+use crate::base::{Diagnostic, Interval};
+use crate::language::Scenario;
+use crate::language::bounds::Bounds;
+use crate::language::rules::{Expr, ExprKind, Member, Operator, Rule};
+
+/// What an expression depends on, least first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Dependence {
+    Nothing,
+    OneCard,
+    TheDeal,
+}
+
+/// `faces` are the values that a card could show.
+pub fn never_true(scenario: &Scenario, faces: BTreeSet<i64>) -> Vec<Diagnostic> {
+    let mut linter =
+        Linter { scenario, faces, defs: Vec::new(), lets: Vec::new(), bounds: Bounds::default() };
+    let mut pending = Vec::from_iter(&scenario.defs);
+    for def in &scenario.defs {
+        linter.defs.push(linter.dependence(def));
+    }
+    for rule in &scenario.rules {
+        match rule {
+            Rule::Let(value) => {
+                linter.lets.push(value);
+                pending.push(value);
+            }
+            Rule::Require(condition) => pending.push(condition),
+            Rule::Swap { guard, .. } => pending.push(&guard.condition),
+            Rule::Outcome { value, guard } => pending.extend([value, &guard.condition]),
+        }
+    }
+    let mut warnings = Vec::new();
+    while let Some(expr) = pending.pop().filter(|_| warnings.len() < MOST_WARNINGS) {
+        warnings.extend(linter.examine(expr));
+        pending.extend(expr.kind.operands());
+    }
+    warnings
+}
+
+struct Linter<'a> {
+    scenario: &'a Scenario,
+    faces: BTreeSet<i64>,
+    defs: Vec<Dependence>,
+    lets: Vec<&'a Expr>,
+    /// Its budget bounds the work. Once that is spent, nothing more is found.
+    bounds: Bounds,
+}
+
+impl<'a> Linter<'a> {
+    fn examine(&mut self, expr: &'a Expr) -> Option<Diagnostic> {
+        match &*expr.kind {
+            ExprKind::Has(value) => {
+                let wanted = self.constant(value)?;
+                self.faces
+                    .range(wanted.lo..=wanted.hi)
+                    .next()
+                    .is_none()
+                    .then(|| self.absent(expr, "never", wanted))
+            }
+            ExprKind::Binary(operator @ (Operator::Equal | Operator::NotEqual), a, b) => {
+                let wanted = [(a, b), (b, a)].into_iter().find_map(|(own, other)| {
+                    self.constant(other).filter(|&wanted| self.no_card_gives(own, wanted))
+                })?;
+                Some(self.absent(expr, if *operator == Operator::Equal { "never" } else { "always" }, wanted))
+            }
+            ExprKind::In(value, members) => members.iter().find_map(|member| self.member(value, member)),
+            _ => None,
+        }
+    }
+
+    fn member(&mut self, value: &'a Expr, Member { first, last, times }: &Member) -> Option<Diagnostic> {
+        let last = last.as_ref().unwrap_or(first);
+        let span = first.span.to(last.span);
+        if let (&ExprKind::Literal(high), &ExprKind::Literal(low)) = (&*first.kind, &*last.kind)
+            && low < high
+        {
+            let warning =
+                span.warning(format!("the range {high}..{low} runs backwards, so nothing is in it"));
+            return Some(warning.with_help(format!("put the lower end first: `{low}..{high}`")));
+        }
+        let wanted = Interval::new(self.constant(first)?.lo, self.constant(last)?.hi);
+        (times.is_none() && wanted.lo <= wanted.hi && self.no_card_gives(value, wanted)).then(|| {
+            span.warning(format!("this never matches: no card in the deck gives {wanted}"))
+                .with_help(self.deck())
+        })
+    }
+
+    fn absent(&self, expr: &Expr, how_often: &str, wanted: Interval) -> Diagnostic {
+        expr.span
+            .warning(format!("this is {how_often} true: no card in the deck gives {wanted}"))
+            .with_help(self.deck())
+    }
+
+    fn deck(&self) -> String {
+        let faces = Vec::from_iter(BTreeSet::from_iter(self.scenario.deck.iter().copied()));
+        let runs =
+            faces.chunk_by(|a, b| a + 1 == *b).map(|run| Interval::around(run.iter().copied()).to_string());
+        let mut runs = Vec::from_iter(runs.take(7));
+        runs.iter_mut().skip(6).for_each(|run| *run = "…".into());
+        format!(
+            "the deck's values are {}; change the number, or add the card to a `deck` line",
+            runs.join(", ")
+        )
+    }
+
+    fn constant(&mut self, expr: &Expr) -> Option<Interval> {
+        self.bounds.spend(1, expr.span).ok()?;
+        (self.dependence(expr) == Dependence::Nothing).then(|| self.bounds.range(self.scenario, expr).ok())?
+    }
+
+    /// Whether `expr` depends on one card alone, and is outside `wanted` for each.
+    fn no_card_gives(&mut self, mut expr: &'a Expr, wanted: Interval) -> bool {
+        while self.bounds.spend(1, expr.span).is_ok() {
+            expr = match &*expr.kind {
+                ExprKind::At { value, .. } => value,
+                ExprKind::Def(def) => &self.scenario.defs[*def],
+                ExprKind::Let(binding) => self.lets[*binding],
+                _ => break,
+            };
+        }
+        self.dependence(expr) == Dependence::OneCard
+            && self.faces.iter().all(|&face| {
+                let given = self.bounds.range_with_card(self.scenario, expr, face);
+                given.is_ok_and(|given| given.hi < wanted.lo || wanted.hi < given.lo)
+            })
+    }
+
+    fn dependence(&self, expr: &Expr) -> Dependence {
+        use ExprKind::*;
+        match &*expr.kind {
+            Card => Dependence::OneCard,
+            Def(def) => self.defs[*def],
+            Chance(_) | Let(_) | Pos | Upright | At { .. } | Has(_) | Aggregate { .. } => Dependence::TheDeal,
+            Literal(_) | Param(_) | Entry(..) | Negate(_) | Not(_) | Abs(_) | Binary(..) | In(..) | If(_) => {
+                let operands = expr.kind.operands().into_iter().map(|operand| self.dependence(operand));
+                operands.max().unwrap_or(Dependence::Nothing)
+            }
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! The types of the language.
+
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    Integer,
+    Boolean,
+    Label,
+    Hexagram,
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Integer => "an integer",
+            Self::Boolean => "a boolean",
+            Self::Label => "a label",
+            Self::Hexagram => "a hexagram",
+        })
+    }
+}

@@ -1,0 +1,108 @@
+//! The exact answers.
+
+use serde_json::{Value, json};
+
+use super::answer::{Answer, optional, percent, records, signed};
+use crate::blackjack::cards::Cards;
+use crate::blackjack::game::Game;
+use crate::blackjack::{Card, DealerOdds, Edge, HandValues, Odds};
+use crate::report::table::{cells, decimal};
+
+pub const ACTIONS: [&str; 5] = ["stand", "hit", "double", "split", "surrender"];
+
+pub fn odds(game: &Game, mine: Card, dealer: Card, Odds { win, push, lose }: Odds) -> Answer {
+    let json = json!({"win": win, "push": push, "lose": lose, "rules": game.json()});
+    let row = |(name, chance): (&str, f64)| cells![name, decimal(chance), percent(chance)];
+    Answer {
+        heading: format!("Exact odds of {mine} against {dealer}: {}", game.shoe_in_words()),
+        rows: [("win", win), ("push", push), ("lose", lose)].map(row).into(),
+        conclusion: "The player only hits or stands, to make the most of win − lose.".into(),
+        csv: records([&json], &["win", "push", "lose"]),
+        json,
+    }
+}
+
+pub fn dealer(game: &Game, up: Card, odds: DealerOdds) -> Answer {
+    let no_natural = odds.totals.iter().sum::<f64>() + odds.bust;
+    let after_peek = |chance: f64| (no_natural > 0.0).then(|| chance / no_natural);
+
+    let played = ["17", "18", "19", "20", "21"].into_iter().zip(odds.totals).chain([("bust", odds.bust)]);
+    let mut ends: Vec<_> = played.map(|(end, chance)| (end, chance, after_peek(chance))).collect();
+    ends.push(("blackjack", odds.natural, after_peek(0.0)));
+
+    let mut rows = vec![cells!["final", "probability", "given no blackjack"]];
+    let mut csv = vec![cells!["final", "probability", "given_no_blackjack"]];
+    let mut json = json!({"final": {}, "given_no_blackjack": {}, "rules": game.json()});
+    for (end, chance, given) in ends {
+        rows.push(cells![end, decimal(chance), given.map_or("-".into(), decimal)]);
+        csv.push(cells![end, chance, optional(given)]);
+        json["final"][end] = chance.into();
+        json["given_no_blackjack"][end] = given.into();
+    }
+    if odds.natural == 0.0 {
+        rows.iter_mut().for_each(|row| row.truncate(2));
+    }
+    Answer {
+        heading: format!("Exact odds for a dealer who shows {up}: {}", game.shoe_in_words()),
+        rows,
+        conclusion: format!("The dealer busts {} of the time.", percent(odds.bust)),
+        json,
+        csv,
+    }
+}
+
+pub fn hand(game: &Game, cards: &Cards, up: Card, values: HandValues) -> Answer {
+    let mut json = values_json(&values);
+    json["rules"] = game.json();
+    Answer {
+        heading: format!("Exact values of {cards} against {up}: {}", game.in_words()),
+        rows: values.allowed().map(|(action, value)| cells![action, signed(value)]).collect(),
+        conclusion: format!(
+            "Best: {}. Values are for a unit bet, given that the dealer has no blackjack.",
+            values.best()
+        ),
+        csv: records([&json], &[&ACTIONS[..], &["best"]].concat()),
+        json,
+    }
+}
+
+/// `removal` has each value's effect of removal, if that was asked for.
+pub fn edge(game: &Game, Edge { ev, by_up_card }: Edge, removal: Option<Vec<Option<f64>>>) -> Answer {
+    let shown = |value: Option<f64>| value.map_or("-".into(), signed);
+    let mut rows = vec![cells!["card", "ev as up card"]];
+    let mut csv = vec![cells!["quantity", "card", "value"], cells!["ev", "", ev]];
+    let mut json = json!({"ev": ev});
+    for (card, value) in Card::VALUES.into_iter().zip(by_up_card) {
+        rows.push(cells![card, shown(value)]);
+        csv.push(cells!["by_up_card", card, optional(value)]);
+        json["by_up_card"][card.to_string()] = value.into();
+    }
+    if let Some(effects) = removal {
+        rows[0].push("effect of removal".into());
+        for ((card, row), effect) in Card::VALUES.into_iter().zip(&mut rows[1..]).zip(effects) {
+            row.push(shown(effect));
+            csv.push(cells!["removal", card, optional(effect)]);
+            json["removal"][card.to_string()] = effect.into();
+        }
+    }
+    json["rules"] = game.json();
+
+    let leader = if ev > 0.0 { "player" } else { "house" };
+    Answer {
+        heading: format!("Exact value of a round: {}", game.in_words()),
+        rows,
+        conclusion: format!(
+            "ev {} for a unit bet: the {leader} has an edge of {:.4}%.",
+            signed(ev),
+            100.0 * ev.abs()
+        ),
+        json,
+        csv,
+    }
+}
+
+pub fn values_json(values: &HandValues) -> Value {
+    let HandValues { stand, hit, double, split, surrender, .. } = values;
+    let best = values.best().to_string();
+    json!({"stand": stand, "hit": hit, "double": double, "split": split, "surrender": surrender, "best": best})
+}

@@ -1,0 +1,89 @@
+//! Outcomes and their fairness, as every report names them.
+
+use std::collections::HashMap;
+
+use serde_json::{Value, json};
+
+use super::table::{csv_text, decimal};
+use crate::base::{Fraction, Hexagram};
+use crate::language::Outcome;
+use crate::methods::{Distribution, Fairness};
+
+pub fn hexagram(outcome: &Outcome) -> Option<Hexagram> {
+    match outcome {
+        Outcome::Hexagram(hexagram) => Some(*hexagram),
+        _ => None,
+    }
+}
+
+/// An outcome as one would name it in a sentence.
+pub fn outcome_name(outcome: &Outcome) -> String {
+    match hexagram(outcome) {
+        Some(hexagram) => format!("{:06b} {} {}", hexagram.bits(), hexagram.figure(), hexagram.name()),
+        None => outcome.to_string(),
+    }
+}
+
+pub fn outcome_json(outcome: &Outcome) -> Value {
+    match outcome {
+        Outcome::Integer(value) => json!(value),
+        Outcome::Boolean(value) => json!(value),
+        Outcome::Hexagram(hexagram) => json!(hexagram.bits()),
+        label => json!(label.to_string()),
+    }
+}
+
+pub fn outcome_csv(outcome: &Outcome) -> String {
+    match outcome {
+        Outcome::Label(label) => csv_text(label),
+        number => number.to_string(),
+    }
+}
+
+pub fn with_decimal(fraction: &Fraction) -> String {
+    format!("{fraction} = {}", decimal(fraction.to_f64()))
+}
+
+pub fn fairness_facts(fairness: &Fairness) -> [(&'static str, String); 3] {
+    let unbounded = || "none: an outcome outside the target occurs".into();
+    [
+        ("total variation", with_decimal(&fairness.total_variation)),
+        ("max error", fairness.max_error.as_ref().map_or_else(unbounded, with_decimal)),
+        ("best, worst", format!("{}, {}", outcome_name(&fairness.best), outcome_name(&fairness.worst))),
+    ]
+}
+
+pub fn fairness_json(fairness: &Fairness) -> Value {
+    json!({
+        "total_variation": fairness.total_variation.to_string(),
+        "max_error": fairness.max_error.as_ref().map(Fraction::to_string),
+        "total_variation_decimal": fairness.total_variation.to_f64(),
+        "max_error_decimal": fairness.max_error.as_ref().map(Fraction::to_f64),
+        "best": outcome_json(&fairness.best),
+        "worst": outcome_json(&fairness.worst),
+    })
+}
+
+/// Every outcome of any of `distributions`, with its probability in each. Numbers rise, and other
+/// outcomes come in the order first met.
+pub fn side_by_side<'a>(distributions: &[&'a Distribution]) -> Vec<(&'a Outcome, Vec<f64>)> {
+    let (mut rows, mut row_of) = (Vec::new(), HashMap::new());
+    for (column, distribution) in distributions.iter().enumerate() {
+        for row in distribution.rows() {
+            let index = *row_of.entry(&row.outcome).or_insert_with(|| {
+                rows.push((&row.outcome, vec![0.0; distributions.len()]));
+                rows.len() - 1
+            });
+            rows[index].1[column] =
+                row.count.share_of(distribution.total()).map_or(0.0, |share| share.to_f64());
+        }
+    }
+    rows.sort_by_key(|(outcome, _)| if let Outcome::Integer(value) = outcome { Some(*value) } else { None });
+    rows
+}
+
+/// The fairness to show unasked. Equal shares are no goal of a yes-or-no question, or of labels.
+pub fn fairness_to_show(distribution: &Distribution) -> Option<Fairness> {
+    let is_question = matches!(distribution.rows().first()?.outcome, Outcome::Boolean(_) | Outcome::Label(_));
+    if is_question { None } else { distribution.fairness() }
+}

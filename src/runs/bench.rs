@@ -1,0 +1,91 @@
+//! The same jobs on every processor.
+
+use crate::backend::gpu::AdapterChoice;
+use crate::backend::{Adapter, Options, Processor, WorkShare};
+use crate::base::{ErrorKind, Result};
+use crate::language::Scenario;
+use crate::shuffle::faro::{self, Shuffle};
+
+pub struct Benchmark {
+    /// Each job is run this many times, and the fastest counts.
+    pub repeat: u8,
+    pub adapters: Vec<Adapter>,
+    pub timings: Vec<Timing>,
+}
+
+pub struct Timing {
+    pub job: String,
+    pub share: WorkShare,
+    /// Throughput as a multiple of one CPU thread's.
+    pub ratio: f64,
+    /// Whether every run gave the result of one CPU thread.
+    pub agrees: bool,
+}
+
+impl Benchmark {
+    /// On one thread, on all, and on each adapter that `options` allow. `quick` leaves out the large jobs.
+    pub fn run(quick: bool, repeat: u8, options: &Options) -> Result<Self> {
+        let adapters = options.adapter.matching(crate::backend::adapters())?;
+        if let AdapterChoice { name: Some(name), .. } = &options.adapter
+            && adapters.is_empty()
+        {
+            return Err(
+                ErrorKind::Input.says(format!("no adapter matches `{name}`, for this machine has none"))
+            );
+        }
+        let mut benchmark = Self { repeat, adapters, timings: Vec::new() };
+        let sizes = if quick { 1 } else { 2 };
+        for name in &["open", "fixed"][..sizes] {
+            let scenario = Scenario::open(name)?;
+            let job =
+                |options: &Options| scenario.enumerate(options).map(|run| (run.distribution, run.stints));
+            benchmark.time(&format!("enumerate {name}"), options, job)?;
+        }
+        for &(name, last) in &[("100,000", 100_000), ("10,000,000", 10_000_000)][..sizes] {
+            let job = |options: &Options| {
+                Ok(faro::sweep(2..=last, Shuffle::In, options).map(|run| (run.summary, run.stints))?)
+            };
+            benchmark.time(&format!("faro sweep to {name}"), options, job)?;
+        }
+        Ok(benchmark)
+    }
+
+    fn time<T: PartialEq + Send>(
+        &mut self,
+        name: &str,
+        options: &Options,
+        job: impl Fn(&Options) -> Result<(T, Vec<WorkShare>)> + Sync,
+    ) -> Result {
+        let mut processors = vec![Processor::Cpu(1), Processor::Cpu(rayon::current_num_threads())];
+        processors.extend(self.adapters.iter().cloned().map(Processor::Gpu));
+        processors.dedup();
+        let mut baseline: Option<(T, f64)> = None;
+        for processor in processors {
+            let runs = (0..self.repeat).map(|_| run_on(&processor, name, options, &job));
+            let mut runs = runs.collect::<Result<Vec<(T, WorkShare)>>>()?;
+            runs.sort_by_key(|(_, share)| std::cmp::Reverse(share.work));
+            let share = runs[runs.len() - 1].1.clone();
+            let (expected, rate) = baseline.get_or_insert_with(|| (runs.remove(0).0, share.rate()));
+            let agrees = runs.iter().all(|(result, _)| result == expected);
+            self.timings.push(Timing { job: name.into(), ratio: share.rate() / *rate, share, agrees });
+        }
+        Ok(())
+    }
+}
+
+fn run_on<T: Send>(
+    processor: &Processor,
+    name: &str,
+    options: &Options,
+    job: &(impl Fn(&Options) -> Result<(T, Vec<WorkShare>)> + Sync),
+) -> Result<(T, WorkShare)> {
+    let threads =
+        if let Processor::Cpu(threads) = processor { *threads } else { rayon::current_num_threads() };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    let pool = pool.map_err(|error| ErrorKind::System.says(format!("cannot start the threads: {error}")))?;
+    let (result, shares) = pool.install(|| job(&options.clone().only(processor)))?;
+    match <[WorkShare; 1]>::try_from(shares) {
+        Ok([share]) if share.processor == *processor => Ok((result, share)),
+        _ => Err(ErrorKind::Gpu.says(format!("{processor} did not finish `{name}`"))),
+    }
+}
