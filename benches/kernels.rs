@@ -16,7 +16,7 @@ fn check(criterion: &mut Criterion) {
 
 fn enumerate(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("enumerate");
-    let options = Options::default().backend(Backend::Cpu);
+    let options = Options::default().backend(Backend::Cpu).ordered(true);
     for (label, name) in [("open", "open"), ("fixed", "fixed"), ("poker", "scenarios/poker.deck")] {
         let scenario = scenario(name);
         group.throughput(Throughput::Elements(scenario.states().to_u64().expect("under 2^64")));

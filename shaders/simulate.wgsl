@@ -12,6 +12,7 @@ struct Batch {
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    prepare(thread);
     let seed = batch.seed;
     let first = batch.first_draw;
     let draws = batch.draws;

@@ -3,17 +3,13 @@
 use deckmath::Source;
 
 use crate::race::{Peers, alone, deckmath, race, timed};
+use crate::scenarios::edited;
 
 /// The same change to the C and to the scenario.
 type Edit = [(&'static str, &'static str); 2];
 
 const LARGER_DECK: Edit = [("cards = 20", "cards = 24"), ("14..21", "14..25")];
 const THRESHOLD: Edit = [("odd > 3", "odd > 4"), ("odd > 3", "odd > 4")];
-
-fn edited(text: &str, (old, new): (&str, &str)) -> String {
-    assert!(text.contains(old), "nothing to edit: {old}");
-    text.replace(old, new)
-}
 
 pub fn run(peers: &Peers) {
     let open = Source::find("open").expect("a built-in");
@@ -48,7 +44,9 @@ pub fn run(peers: &Peers) {
         race(&format!("{label}: two processes against two threads"), twice_at_once, || on(2));
     }
 
-    for scenario in ["fixed", "scenarios/poker.deck"] {
+    for scenario in
+        ["fixed", "scenarios/poker.deck --ordered", "scenarios/poker.deck", "scenarios/poker-seven.deck"]
+    {
         let mut command = deckmath(&format!("enumerate {scenario} --backend cpu --threads 1"));
         let table = alone(&format!("{scenario}, one thread"), &mut command);
         println!("    {}", table.lines().last().unwrap_or_default().trim_start_matches("speed").trim());

@@ -7,8 +7,11 @@ mod blackjack;
 mod enumerate;
 mod faro;
 mod growth;
+mod instructions;
 mod methods;
 mod race;
+mod release;
+mod scenarios;
 mod shader;
 
 use race::Peers;
@@ -21,6 +24,8 @@ const RACE: [&str; 3] = ["other", "deckmath", "ratio"];
 const SECTIONS: &[Section] = &[
     ("enumerate", RACE, enumerate::run),
     ("shader", RACE, shader::run),
+    ("instructions", ["a turn", "states", "each"], instructions::run),
+    ("release", ["earlier", "now", "ratio"], release::run),
     ("exact", RACE, methods::exact),
     ("pools", RACE, methods::pools),
     ("stopping", ["", "late by", ""], methods::stopping),

@@ -9,7 +9,7 @@ use crate::base::Result;
 const STEP: Duration = Duration::from_millis(40);
 const MOST_GROWTH: f64 = 8.0;
 
-pub trait Engine<Tally> {
+pub trait Engine<Tally>: Send {
     /// Adds some tens of milliseconds' worth from the start of `remaining` to `tally`, and says
     /// where it stopped. On an error `tally` is as it was.
     fn step(&mut self, remaining: Range<u64>, tally: &mut Tally) -> Result<u64>;
@@ -17,6 +17,22 @@ pub trait Engine<Tally> {
     /// How many items run side by side. A sample that is to vouch for this engine must cover them all.
     fn width(&self) -> u64 {
         1
+    }
+
+    /// The last index up to `index` at which it likes a range to start or end.
+    fn border(&self, index: u64) -> u64 {
+        index
+    }
+}
+
+/// A result that adds up.
+pub trait Merge: Clone + PartialEq + Send {
+    fn merge(&mut self, other: &Self);
+}
+
+impl Merge for Vec<u64> {
+    fn merge(&mut self, other: &Self) {
+        self.iter_mut().zip(other).for_each(|(count, more)| *count += more);
     }
 }
 

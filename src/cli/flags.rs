@@ -64,7 +64,7 @@ impl ThreadFlags {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum BackendFlag {
-    /// Whichever should finish first; never a software adapter
+    /// The CPU and every hardware adapter at once; never a software adapter
     Auto,
     Cpu,
     /// The best adapter, software included
@@ -76,7 +76,7 @@ pub struct JobFlags {
     /// Where to do the work [default: auto, or gpu with --adapter]
     #[arg(long, value_enum, ignore_case = true)]
     backend: Option<BackendFlag>,
-    /// Use the adapter of this number in `deckmath devices`, or whose line there contains NAME
+    /// Use the adapter of this number in `deckmath devices`, or whose line there contains NAME; or `all`
     #[arg(long, value_name = "NAME")]
     adapter: Option<String>,
     #[command(flatten)]

@@ -149,7 +149,8 @@ impl RunFlags {
 
 fn items(task: &Task) -> &'static str {
     match task {
-        Task::Enumerate(_) => "states",
+        Task::Enumerate(_, groups) if groups.is_empty() => "states",
+        Task::Enumerate(..) => "hands",
         Task::Simulate(..) => "draws",
         Task::Sweep(..) => "sizes",
     }
@@ -159,12 +160,13 @@ fn items(task: &Task) -> &'static str {
 pub fn present(whole: &Part, shares: &[WorkShare], output: &Output) -> Result {
     match (whole.result()?, whole.task()) {
         (TaskResult::Orders(summary), _) => output.report(&Swept { summary: &summary, shares }),
-        (TaskResult::Counts(scenario, counts), &Task::Simulate(_, draws, seed)) => {
-            output.counts(Counts::new(scenario, &counts, Method::Simulate { draws, seed, shares }))
-        }
-        (TaskResult::Counts(scenario, counts), _) => {
-            output.counts(Counts::new(scenario, &counts, Method::Enumerate(shares)))
-        }
+        (TaskResult::Counts(scenario, counts), &Task::Simulate(_, draws, seed)) => output.counts(
+            Counts::new(scenario, &counts, Method::Simulate { draws, seed, shares })
+                .with_visited(whole.items_done()),
+        ),
+        (TaskResult::Counts(scenario, counts), _) => output.counts(
+            Counts::new(scenario, &counts, Method::Enumerate(shares)).with_visited(whole.items_done()),
+        ),
     }
 }
 

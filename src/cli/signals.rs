@@ -38,7 +38,11 @@ pub fn listen() -> Result {
         loop {
             std::thread::sleep(Duration::from_millis(20));
             let signal = latest.swap(0, SeqCst) as c_int;
-            if signal != 0 && !stop_the_job() && is_ignored(signal) != Some(true) {
+            if signal != 0 && stop_the_job() {
+                // `timeout` and schedulers send one signal twice: to the process, and to its group.
+                std::thread::sleep(Duration::from_millis(200));
+                latest.store(0, SeqCst);
+            } else if signal != 0 && is_ignored(signal) != Some(true) {
                 let _no_more = discard_drafts();
                 _ = signal_hook::low_level::emulate_default_handler(signal);
             }

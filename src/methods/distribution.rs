@@ -92,6 +92,13 @@ impl Distribution {
 pub struct Run {
     /// The result.
     pub distribution: Distribution,
-    /// The processors that took part. The one that finished comes last.
+    /// The processors that took part. The one that finished, or did most, comes last.
     pub stints: Vec<WorkShare>,
+}
+
+impl Run {
+    /// How many states, hands or draws were really visited.
+    pub fn visited(&self) -> u64 {
+        self.stints.iter().map(|share| share.items).sum()
+    }
 }

@@ -12,7 +12,7 @@ pub fn enumerate(scenario: &Scenario, options: &Options) -> Result<Run, Error> {
 
 /// The WGSL that [`Scenario::enumerate`] runs on a GPU. Its text is for reading, and may change in any release.
 pub fn enumerate_wgsl(scenario: &Scenario) -> Result<String, Error> {
-    Ok(super::enumerate::wgsl(scenario)?)
+    Ok(scenario.wgsl(&Options::default())?)
 }
 
 /// [`Scenario::exact`], with no way to stop it.

@@ -52,6 +52,20 @@ impl Builder {
         builder.finish(became[program.kept], became[program.bin]).pruned()
     }
 
+    /// Goes on adding to `program`, whose nodes keep their places.
+    pub fn resume(program: &Program) -> Self {
+        Self {
+            known_nodes: program.nodes.iter().cloned().zip(0..).collect(),
+            known_tables: program.tables.iter().cloned().zip(0..).collect(),
+            program: program.clone(),
+            entries_folded: 0,
+        }
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
     pub fn finish(self, kept: Id, bin: Id) -> Program {
         Program { kept, bin, ..self.program }
     }
@@ -234,8 +248,12 @@ fn drop_outdone(operands: &mut Vec<Id>, range: impl Fn(Id) -> Interval) {
 impl Program {
     /// Which nodes the result or `also_needed` depend on.
     fn live(&self, also_needed: &[Id]) -> Vec<bool> {
+        self.needed_by(also_needed.iter().copied().chain([self.kept, self.bin]))
+    }
+
+    pub fn needed_by(&self, roots: impl IntoIterator<Item = Id>) -> Vec<bool> {
         let mut live = vec![false; self.nodes.len()];
-        for &root in also_needed.iter().chain(&[self.kept, self.bin]) {
+        for root in roots {
             live[root] = true;
         }
         for (id, node) in self.nodes.iter().enumerate().rev() {

@@ -5,15 +5,20 @@
 //! operands. Booleans are 0 and 1, so `and` is a minimum and `count` a sum.
 
 mod build;
+mod cases;
 mod frequencies;
 mod lower;
+mod numbering;
 mod operations;
 pub mod space;
 mod stages;
 mod swaps;
+pub mod symmetry;
 
 use std::sync::Arc;
 
+pub use self::cases::Case;
+pub use self::numbering::Numbering;
 pub use self::operations::{Binary, Fold};
 pub use self::space::Space;
 use crate::base::Interval;

@@ -1,4 +1,4 @@
-//! Numbers the states of a scenario, so that any stretch of work is a range of indexes.
+//! The digits of a state.
 //!
 //! An index is a mixed-radix number. Its digits, most significant first, are the positions, then
 //! the spins, then the coins and rolls. A position's digit says which of the cards still in the
@@ -63,24 +63,6 @@ impl Space {
         let deal = self.deals.iter().find(|deal| deal.contains(&position));
         deal.expect("a position belongs to a deal").start..position
     }
-
-    /// Fills `digits` with those of `index`, in a number system of the first radixes.
-    pub fn decode(&self, mut index: u64, digits: &mut [u64]) {
-        for (digit, radix) in digits.iter_mut().zip(&self.radixes).rev() {
-            (index, *digit) = (index / radix, index % radix);
-        }
-    }
-
-    /// Moves `digits` on to the next index.
-    pub fn increment(&self, digits: &mut [u64]) {
-        for (digit, &radix) in digits.iter_mut().zip(&self.radixes).rev() {
-            *digit += 1;
-            if *digit < radix {
-                return;
-            }
-            *digit = 0;
-        }
-    }
 }
 
 /// Which card the last of `digits` takes, as a place among those that the first could choose from.
@@ -98,7 +80,7 @@ mod tests {
         let space = Space::of(&"deck 1..4\ndraw 3\noutcome 0".parse().unwrap());
         let draws = (0..24).map(|index| {
             let mut digits = [0; 3];
-            space.decode(index, &mut digits);
+            crate::program::Numbering::new(&space.radixes, &[]).unwrap().decode(index, &mut digits);
             [1, 2, 3].map(|dealt| place(&digits[..dealt]))
         });
         let all = (0..64).map(|n| [n / 16, n / 4 % 4, n % 4]);

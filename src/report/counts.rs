@@ -27,6 +27,7 @@ pub struct Counts<'a> {
     pub(super) scenario: &'a Scenario,
     pub(super) distribution: &'a Distribution,
     method: Method<'a>,
+    visited: u64,
 }
 
 /// How a distribution was found.
@@ -60,7 +61,18 @@ impl Method<'_> {
 impl<'a> Counts<'a> {
     /// `distribution` must be that of `scenario`.
     pub fn new(scenario: &'a Scenario, distribution: &'a Distribution, method: Method<'a>) -> Self {
-        Self { scenario, distribution, method }
+        Self {
+            scenario,
+            distribution,
+            method,
+            visited: method.shares().iter().map(|share| share.items).sum(),
+        }
+    }
+
+    /// For a job of which these processors did only a part.
+    #[doc(hidden)]
+    pub fn with_visited(self, visited: u64) -> Self {
+        Self { visited, ..self }
     }
 
     /// Why there are no rows, if there are none. A table says so itself.
@@ -173,6 +185,13 @@ impl Report for Counts<'_> {
         self.write_outcomes(out)?;
         let (states, total) = (self.scenario.states(), self.distribution.total());
         let mut facts = vec![cells!["states", long_number(&states, true)]];
+        let visits_hands = matches!(self.method, Method::Enumerate(_)) && states != self.visited.into();
+        if visits_hands {
+            facts.push(cells![
+                "visited",
+                format!("{} hands, as the rules ignore order", grouped(self.visited))
+            ]);
+        }
         let mut played = states;
         if let Method::Simulate { draws, seed, .. } = self.method {
             facts.extend([cells!["draws", grouped(draws)], cells!["seed", seed]]);
@@ -188,7 +207,16 @@ impl Report for Counts<'_> {
         if let Method::Exact(took) = self.method {
             facts.push(cells!["time", format!("{}, by combinatorics", time(took))]);
         }
-        facts.extend(share_facts(self.method.shares(), if self.is_estimate() { "draws" } else { "states" }));
+        facts.extend(share_facts(
+            self.method.shares(),
+            if self.is_estimate() {
+                "draws"
+            } else if visits_hands {
+                "hands"
+            } else {
+                "states"
+            },
+        ));
         write_table(out, "<<", facts)
     }
 
@@ -229,6 +257,7 @@ impl Report for Counts<'_> {
             about["seed"] = seed.to_string().into();
             about["confidence"] = 0.95.into();
         }
+        about["visited"] = self.visited.to_string().into();
         let row = |Row { outcome, count, .. }: &Row| JsonRow {
             interval: self.interval(count),
             outcome: outcome_json(outcome),

@@ -16,6 +16,8 @@
 //! ```
 
 #[doc(hidden)]
+pub mod bench;
+#[doc(hidden)]
 pub mod blackjack;
 #[doc(hidden)]
 pub mod cast;

@@ -1,16 +1,38 @@
 //! The same jobs on every processor.
 
+use std::time::Duration;
+
 use crate::backend::gpu::AdapterChoice;
 use crate::backend::{Adapter, Options, Processor, WorkShare};
 use crate::base::{ErrorKind, Result};
-use crate::language::Scenario;
+use crate::language::{Scenario, Source};
 use crate::shuffle::faro::{self, Shuffle};
+
+/// Each has about four times the states of the last.
+const DECKS: [u16; 14] = [12, 14, 17, 21, 26, 32, 40, 50, 62, 78, 98, 122, 154, 192];
 
 pub struct Benchmark {
     /// Each job is run this many times, and the fastest counts.
     pub repeat: u8,
     pub adapters: Vec<Adapter>,
     pub timings: Vec<Timing>,
+    /// The CPU on all threads, then each adapter.
+    pub curves: Vec<SizeTimes>,
+}
+
+/// One processor on ever larger decks under the open method.
+pub struct SizeTimes {
+    pub processor: Processor,
+    /// The states of each job, and all of its time, set-up included.
+    pub points: Vec<(u64, Duration)>,
+}
+
+impl SizeTimes {
+    /// The least size from which it is faster than `other` wherever both were timed.
+    pub fn wins_from(&self, other: &Self) -> Option<u64> {
+        let both = self.points.iter().zip(&other.points).rev();
+        both.take_while(|(own, other)| own.1 < other.1).last().map(|(own, _)| own.0)
+    }
 }
 
 pub struct Timing {
@@ -33,7 +55,7 @@ impl Benchmark {
                 ErrorKind::Input.says(format!("no adapter matches `{name}`, for this machine has none"))
             );
         }
-        let mut benchmark = Self { repeat, adapters, timings: Vec::new() };
+        let mut benchmark = Self { repeat, adapters, timings: Vec::new(), curves: Vec::new() };
         let sizes = if quick { 1 } else { 2 };
         for name in &["open", "fixed"][..sizes] {
             let scenario = Scenario::open(name)?;
@@ -47,7 +69,35 @@ impl Benchmark {
             };
             benchmark.time(&format!("faro sweep to {name}"), options, job)?;
         }
+        benchmark.time_sizes(Duration::from_millis(if quick { 200 } else { 2000 }), options)?;
         Ok(benchmark)
+    }
+
+    /// Each processor goes on until a job's work takes `enough`.
+    fn time_sizes(&mut self, enough: Duration, options: &Options) -> Result {
+        let adapters = self.adapters.iter().cloned().map(Processor::Gpu);
+        for processor in [Processor::Cpu(rayon::current_num_threads())].into_iter().chain(adapters) {
+            let mut points = Vec::new();
+            for cards in DECKS {
+                let source = Source::new("open", include_str!("../../scenarios/open-any-deck.deck"));
+                let scenario =
+                    Scenario::new(source, &[format!("cards={cards}").parse()?, "lines=6".parse()?])?;
+                let job =
+                    |options: &Options| scenario.enumerate(options).map(|run| (run.distribution, run.stints));
+                let (counts, share) = run_on(&processor, "open", options, &job)?;
+                if counts != scenario.exact(&Options::default())? {
+                    return Err(
+                        ErrorKind::Gpu.says(format!("{processor} differs from `exact` on {cards} cards"))
+                    );
+                }
+                points.push((share.items, share.setup + share.work));
+                if share.work > enough {
+                    break;
+                }
+            }
+            self.curves.push(SizeTimes { processor, points });
+        }
+        Ok(())
     }
 
     fn time<T: PartialEq + Send>(

@@ -21,7 +21,7 @@ macro_rules! gpu_or_skip {
 pub(crate) use gpu_or_skip;
 
 pub fn open_gpu() -> Result<crate::backend::gpu::Device> {
-    crate::backend::gpu::open(&Default::default(), true, &Watch::default())
+    crate::backend::gpu::open(&Default::default(), false, &Watch::default())?.remove(0)
 }
 
 pub fn gpu() -> Option<crate::backend::gpu::Device> {

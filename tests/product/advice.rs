@@ -130,7 +130,7 @@ fn an_error_is_data_and_names_no_flag() {
     );
 
     let years: Scenario = "deck 1..52\ndraw 11\noutcome sum(card)".parse().unwrap();
-    let options = Options::default().backend(deckmath::Backend::Cpu);
+    let options = Options::default().backend(deckmath::Backend::Cpu).ordered(true);
     let error = years.enumerate(&options).unwrap_err();
     assert!(
         error.kind() == ErrorKind::NeedsForce && error.help().len() == 1 && !error.to_string().contains("--"),

@@ -37,8 +37,12 @@ fn bad_flags_and_paths_exit_2_with_the_cause() {
     ] {
         assert_refused(arguments, SMALL, cause);
     }
-    assert_refused("enumerate -", "deck 1..52\ndraw 13\noutcome 0", "fewer than 2^64 states");
-    assert_refused("enumerate - --backend cpu", "deck 1..52\ndraw 11\noutcome sum(card)", "--force");
+    assert_refused("enumerate - --ordered", "deck 1..52\ndraw 13\noutcome 0", "fewer than 2^64 states");
+    assert_refused(
+        "enumerate - --ordered --backend cpu",
+        "deck 1..52\ndraw 11\noutcome sum(card)",
+        "--force",
+    );
 }
 
 #[test]
@@ -78,6 +82,10 @@ fn bench_times_every_processor_and_compares_their_counts() {
         let of_open = timings.iter().filter(|timing| timing["job"] == "enumerate open");
         assert_eq!(of_open.count(), 2 + report["hardware"]["adapters"].as_array().unwrap().len());
         assert!(timings.iter().all(|timing| timing["agrees"] == true));
+        assert!(
+            report["sizes"].as_array().unwrap().iter().all(|curve| curve["points"][0]["states"] == "1330560")
+        );
+        assert!(report["sizes"][1]["processor"].is_string() && report["sizes"][0]["wins_from"].is_null());
     }
 }
 

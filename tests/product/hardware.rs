@@ -26,21 +26,27 @@ fn on(folder: impl AsRef<Path>, drivers: &[&str], command: &str) -> (Value, Stri
     (serde_json::from_str(&run.stdout).unwrap(), run.stderr)
 }
 
-#[test]
-fn a_card_that_is_lost_or_hangs_costs_no_count() {
-    let Some(folder) = with_lavapipe() else { return };
-    let source = fs::canonicalize("tests/data/failing_driver.c").unwrap();
+/// The same with `failing.json`, which fails after a few batches as `FAIL` says.
+fn with_failing_driver() -> Option<TempDir> {
+    let (folder, source) = (with_lavapipe()?, fs::canonicalize("tests/data/failing_driver.c").unwrap());
     let build = format!(
         r#"cc -shared -fPIC '{}' -o failing.so && sed "s|\"[^\"]*libvulkan_lvp.so\"|\"$PWD/failing.so\"|" one.json >failing.json"#,
         source.display()
     );
-    if has("cc and the Vulkan headers", shell(&folder, &build).status == 0) {
-        let expected = tarot_counts().into_iter().find(|(name, _)| *name == "fixed").unwrap().1;
-        for fault in ["lost", "hang"] {
-            let (result, notes) =
-                on(&folder, &["failing"], &format!("FAIL={fault} deckmath enumerate fixed --backend gpu"));
-            assert!(counts(&result) == expected && notes.contains("the CPU carries on"), "{fault}: {notes}");
-        }
+    has("cc and the Vulkan headers", shell(&folder, &build).status == 0).then_some(folder)
+}
+
+fn fixed() -> Vec<u128> {
+    tarot_counts().into_iter().find(|(name, _)| *name == "fixed").unwrap().1
+}
+
+#[test]
+fn a_card_that_is_lost_or_hangs_costs_no_count() {
+    let Some(folder) = with_failing_driver() else { return };
+    for fault in ["lost", "hang"] {
+        let (result, notes) =
+            on(&folder, &["failing"], &format!("FAIL={fault} deckmath enumerate fixed --backend gpu"));
+        assert!(counts(&result) == fixed() && notes.contains("the CPU carries on"), "{fault}: {notes}");
     }
 }
 
@@ -66,4 +72,19 @@ fn any_word_that_devices_shows_picks_the_adapter() {
     if with_lavapipe().is_some() {
         assert_eq!(json("simulate --draws 1000 --adapter Mesa", "")["backend"], "gpu");
     }
+}
+
+#[test]
+fn every_adapter_takes_a_share_and_one_may_fail() {
+    let Some(folder) = with_failing_driver() else { return };
+    let job = "deckmath enumerate fixed --adapter all";
+    let adapters = |result: &Value| {
+        Vec::from_iter(
+            result["processors"].as_array().unwrap().iter().filter_map(|share| share["adapter"].as_u64()),
+        )
+    };
+    let (result, _) = on(&folder, &["one", "two"], job);
+    assert!(counts(&result) == fixed() && adapters(&result).len() == 2, "{}", result["processors"]);
+    let (result, notes) = on(&folder, &["failing", "two"], &format!("FAIL=lost {job}"));
+    assert!(counts(&result) == fixed() && notes.contains("the others carry on"), "{notes}");
 }

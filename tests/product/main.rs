@@ -16,6 +16,7 @@ mod examples;
 mod faro;
 #[cfg(target_os = "linux")]
 mod files;
+mod hands;
 #[cfg(target_os = "linux")]
 mod hardware;
 mod language;

@@ -70,7 +70,7 @@ fn verify_compares_what_can_run_and_says_what_cannot() {
             .join(", ")
     };
     assert_eq!(
-        verdicts("deck 1..52\ndraw 13\noutcome sum(card)", "--backend cpu"),
+        verdicts("deck 1..99\ndraw 13\noutcome sum(card)", "--backend cpu"),
         "exact baseline, reference agrees, enumerate skipped, simulate agrees, enumerate skipped, simulate skipped"
     );
     if has_gpu() {

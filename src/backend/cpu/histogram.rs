@@ -7,12 +7,14 @@
 //! bit 1   0 0 1 1     the rest:  0100    of those, bit 1 set: none    bin 0 += 1
 //! ```
 
-use super::gates::Wire;
 use super::plane::{Plane, transpose};
 use super::simd::vectorised;
 
 /// Up to this many bits, splitting planes beats visiting lanes.
 const MOST_BITS_TO_SPLIT: usize = 8;
+
+/// A plane, and what to XOR it with.
+type Operand<'a> = (&'a Plane, u64);
 
 pub struct Histogram {
     /// The last is a spare for lanes that do not count.
@@ -25,19 +27,25 @@ impl Histogram {
         Self { counts: vec![0; bins + 1], scratch: Box::new([Plane::EMPTY; 32]) }
     }
 
-    /// `outputs` name planes: whether each lane is kept, then its bin, lowest bit first.
-    pub(super) fn add(&mut self, planes: &[Plane], outputs: &[Wire], lanes: &Plane) {
-        let (kept, bits) = (outputs[0], &outputs[1..]);
+    /// Counts the `lanes` that are `kept`. A lane's bin is `base`, with each of `bits` at its place.
+    pub(super) fn add<'a>(
+        &mut self,
+        lanes: &'a Plane,
+        kept: Option<Operand<'a>>,
+        base: usize,
+        bits: impl ExactSizeIterator<Item = (usize, Operand<'a>)>,
+    ) {
         let Self { counts, scratch } = self;
         vectorised(
             #[inline(always)]
             || {
-                intersect(&mut scratch[0], lanes, planes, kept);
-                if bits.len() <= MOST_BITS_TO_SPLIT {
-                    split(counts, scratch, planes, bits);
-                } else {
-                    visit(counts, scratch, planes, bits);
+                intersect(&mut scratch[0], lanes, kept.unwrap_or((lanes, 0)));
+                let (mut few, count) = ([(0, (lanes, 0)); MOST_BITS_TO_SPLIT], bits.len());
+                if count > MOST_BITS_TO_SPLIT {
+                    return visit(counts, scratch, base, bits);
                 }
+                few.iter_mut().zip(bits).for_each(|(own, bit)| *own = bit);
+                split(counts, scratch, base, &few[..count]);
             },
         );
     }
@@ -51,44 +59,38 @@ impl Histogram {
 }
 
 #[inline(always)]
-fn intersect(result: &mut Plane, lanes: &Plane, planes: &[Plane], wire: Wire) {
-    let (plane, flip) = (&planes[wire.gate()], wire.flip());
+fn intersect(result: &mut Plane, lanes: &Plane, (plane, flip): Operand<'_>) {
     result.fill(|word| lanes.0[word] & (plane.0[word] ^ flip));
 }
 
-/// Divides the lanes in `groups[0]` by one bit after another, and counts each group with a
-/// population count. Neighbouring states have few different outcomes, so most groups never form.
+/// Divides the lanes in `groups[0]` by one bit after another. Neighbouring states have few different
+/// outcomes, so most groups never form. Counting bits is the dear part, and is left to the last.
 #[inline(always)]
-fn split(counts: &mut [u64], groups: &mut [Plane; 32], planes: &[Plane], bits: &[Wire]) {
-    /// The lanes that share the low `known` bits of their bin.
-    #[derive(Clone, Copy, Default)]
-    struct Group {
-        lanes: u64,
-        bin: usize,
-        known: usize,
-    }
-    let mut stack = [Group::default(); MOST_BITS_TO_SPLIT + 2];
-    stack[0].lanes = groups[0].count();
-    let mut depth = usize::from(stack[0].lanes > 0);
+fn split(counts: &mut [u64], groups: &mut [Plane; 32], base: usize, bits: &[(usize, Operand<'_>)]) {
+    // For each group that waits: its bin so far, and how many bits that has.
+    let mut stack = [(base, 0); MOST_BITS_TO_SPLIT + 1];
+    let mut depth = usize::from(groups[0].0.iter().fold(0, |any, word| any | word) != 0);
     while depth > 0 {
-        let Group { lanes, bin, known } = stack[depth - 1];
-        let Some(&bit) = bits.get(known) else {
-            counts[bin] += lanes;
+        let (bin, known) = stack[depth - 1];
+        let (outer, inner) = groups.split_at_mut(depth);
+        let (zeros, ones) = (&mut outer[depth - 1], &mut inner[0]);
+        let Some(&(place, (plane, flip))) = bits.get(known) else {
+            counts[bin] += zeros.count();
             depth -= 1;
             continue;
         };
-        let (outer, inner) = groups.split_at_mut(depth);
-        let (zeros, ones) = (&mut outer[depth - 1], &mut inner[0]);
-        intersect(ones, zeros, planes, bit);
-        let set = Group { lanes: ones.count(), bin: bin | 1 << known, known: known + 1 };
-        if set.lanes == lanes {
-            stack[depth - 1] = set;
-            continue;
+        let (mut any_one, mut any_zero) = (0, 0);
+        for (lanes, bit) in zeros.0.iter().zip(&plane.0) {
+            any_one |= lanes & (bit ^ flip);
+            any_zero |= lanes & !(bit ^ flip);
         }
-        stack[depth - 1] = Group { lanes: lanes - set.lanes, bin, known: known + 1 };
-        if set.lanes > 0 {
-            zeros.toggle(ones);
-            stack[depth] = set;
+        stack[depth - 1] = (if any_zero == 0 { bin | 1 << place } else { bin }, known + 1);
+        if any_one != 0 && any_zero != 0 {
+            for ((zeros, ones), bit) in zeros.0.iter_mut().zip(&mut ones.0).zip(&plane.0) {
+                *ones = *zeros & (bit ^ flip);
+                *zeros ^= *ones;
+            }
+            stack[depth] = (bin | 1 << place, known + 1);
             depth += 1;
         }
     }
@@ -96,17 +98,22 @@ fn split(counts: &mut [u64], groups: &mut [Plane; 32], planes: &[Plane], bits: &
 
 /// Turns the planes into one number a lane, and counts those of the lanes in `rows[0]`.
 #[inline(always)]
-fn visit(counts: &mut [u64], rows: &mut [Plane; 32], planes: &[Plane], bits: &[Wire]) {
+fn visit<'a>(
+    counts: &mut [u64],
+    rows: &mut [Plane; 32],
+    base: usize,
+    bits: impl Iterator<Item = (usize, Operand<'a>)>,
+) {
     let lanes = rows[0];
-    for (row, &bit) in rows.iter_mut().zip(bits) {
-        intersect(row, &lanes, planes, bit);
+    rows.fill(Plane::EMPTY);
+    for (place, bit) in bits {
+        intersect(&mut rows[place], &lanes, bit);
     }
-    rows[bits.len()..31].fill(Plane::EMPTY);
     rows[31].fill(|word| !lanes.0[word]);
     transpose(rows);
     let spare = counts.len() - 1;
     for pair in rows.iter().flat_map(|row| &row.0) {
-        counts[spare.min(*pair as u32 as usize)] += 1;
-        counts[spare.min((pair >> 32) as usize)] += 1;
+        counts[spare.min(base | *pair as u32 as usize)] += 1;
+        counts[spare.min(base | (pair >> 32) as usize)] += 1;
     }
 }

@@ -1,71 +1,112 @@
 //! Runs a circuit: what all lanes share on single words, the rest on planes.
 //!
-//! A plane is long enough to hide the cost of choosing an instruction, so this interpreter runs as fast
-//! as compiled code would. In `(a and b) and c`, where only `c` differs between lanes, `a and b` is one
-//! word operation for the whole block, and a pass is three instructions: spread that word, load `c`,
-//! and AND them. A register is reused as soon as its last reader has run, which keeps them in cache.
+//! The lanes see only a few bits of what they share, and those take few values. So a value that keeps
+//! coming back gets a tape of its own, with the bits folded in. In `has(8) and has(11)`, once the shared
+//! cards hold the 8, the first half needs no gate; and a line of a hexagram that no swap can reach is a
+//! constant, which the histogram need not split by.
 
-use super::gates::{Circuit, Gate, Input, Wire};
+use rustc_hash::FxHashMap;
+
 use super::histogram::Histogram;
+use super::inputs::{self, Input};
 use super::plane::Plane;
-use super::simd::vectorised;
-use super::synthesis::synthesise;
+use super::tape::{Feed, Tape, majority, mux};
+use crate::backend::circuit::{Circuit, Gate, Wire};
 use crate::base::{Result, Watch};
 use crate::program::Program;
+
+/// Making a tape costs about as much as running this many passes.
+const PASSES_WORTH_A_TAPE: usize = 24;
+/// What one thread keeps, for each machine.
+const MOST_VALUES: usize = 1 << 11;
+const MOST_INSTRUCTIONS: usize = 1 << 18;
 
 /// A program compiled for the CPU. Threads share it, and each has its own [`Registers`].
 pub struct Machine {
     /// The inputs that are the same in all lanes, and those that are not.
-    pub shared_inputs: Vec<Input>,
+    shared_inputs: Vec<Input>,
     pub lane_inputs: Vec<Input>,
     /// Wires here name earlier entries of this list.
     shared_gates: Vec<Gate>,
-    instructions: Vec<Instruction>,
-    /// Wires here, and in the instructions, name registers.
+    /// The entries that the lanes read.
+    seen: Vec<usize>,
+    lanes: Circuit<Feed>,
     outputs: Vec<Wire>,
-    registers: usize,
-    bins: usize,
+    /// For any value of what is shared.
+    general: Tape,
 }
 
-struct Instruction {
-    register: usize,
-    operation: Operation,
-}
-
-enum Operation {
-    /// A shared gate, copied to every lane.
-    Shared(usize),
-    Gate(Gate),
-}
-
+#[derive(Default)]
 pub struct Registers {
     shared: Vec<u64>,
     planes: Vec<Plane>,
-    pub histogram: Histogram,
+    /// The bits that the lanes see now.
+    value: Vec<u64>,
+    history: FxHashMap<Box<[u64]>, History>,
+    tapes: Vec<Tape>,
+    instructions: usize,
+    /// Which of `tapes` is for `value`.
+    tape: Option<usize>,
+}
+
+enum History {
+    Passes(usize),
+    Tape(usize),
 }
 
 impl Machine {
     /// `varies` says which inputs differ between lanes.
     pub fn new(program: &Program, varies: &dyn Fn(&Input) -> bool, watch: &Watch) -> Result<Self> {
-        let (circuit, outputs) = synthesise(program, varies, watch)?;
-        Ok(Scheduler::new(&circuit, &outputs, program.bins).run(&outputs))
+        let (circuit, outputs) = inputs::circuit(program, varies, watch)?;
+        let moved = |input: u32, list: &mut Vec<Input>| {
+            list.push(circuit.inputs[input as usize].clone());
+            list.len() - 1
+        };
+        let (mut shared_inputs, mut shared_gates, mut slots) =
+            (Vec::new(), Vec::new(), vec![0; circuit.gates.len()]);
+        for (index, is_needed) in circuit.needed(&outputs, |_| false).into_iter().enumerate() {
+            if is_needed && circuit.stages[index] == 0 {
+                slots[index] = shared_gates.len();
+                shared_gates.push(match circuit.gates[index] {
+                    Gate::Input(input) => Gate::Input(moved(input, &mut shared_inputs) as u32),
+                    gate => gate.with_operands(|wire| Wire::new(slots[wire.gate()], wire.is_negated())),
+                });
+            }
+        }
+        watch.check()?;
+        let (mut lane_inputs, mut seen) = (Vec::new(), Vec::new());
+        let is_fed =
+            |index: usize| circuit.stages[index] == 0 || matches!(circuit.gates[index], Gate::Input(_));
+        let (lanes, outputs) = circuit.rebuilt(&outputs, is_fed, |lanes, index| match circuit.gates[index] {
+            Gate::Input(input) if circuit.stages[index] > 0 => {
+                lanes.input(Feed::Lanes(moved(input, &mut lane_inputs)), 0)
+            }
+            _ => {
+                seen.push(slots[index]);
+                lanes.input(Feed::Shared(slots[index]), 0)
+            }
+        });
+        watch.check()?;
+        let general = Tape::new(&lanes, &outputs, lane_inputs.len());
+        Ok(Self { shared_inputs, lane_inputs, shared_gates, seen, lanes, outputs, general })
     }
 
-    /// Plane operations for each pass.
+    /// Plane operations for each pass, at most.
     pub fn len(&self) -> usize {
-        self.instructions.len()
+        self.general.len()
     }
 
     pub fn registers(&self) -> Registers {
         Registers {
             shared: vec![0; self.shared_gates.len()],
-            planes: vec![Plane::EMPTY; self.registers],
-            histogram: Histogram::new(self.bins),
+            planes: vec![Plane::EMPTY; self.general.registers],
+            value: vec![0; self.seen.len().div_ceil(64)],
+            ..Registers::default()
         }
     }
 
-    /// Works out what the lanes share, for the passes that follow.
-    pub fn share(&self, registers: &mut Registers, input: impl Fn(&Input) -> bool) {
+    /// Works out what the lanes share, for that many passes to follow.
+    pub fn share(&self, registers: &mut Registers, passes: usize, input: impl Fn(&Input) -> bool) {
         let values = &mut registers.shared;
         for (index, gate) in self.shared_gates.iter().enumerate() {
             let read = |wire: Wire| values[wire.gate()] ^ wire.flip();
@@ -78,161 +119,60 @@ impl Machine {
                 Gate::Mux(wires) => mux(wires.map(read)),
             };
         }
+        for (word, slots) in registers.value.iter_mut().zip(self.seen.chunks(64)) {
+            *word = slots.iter().fold(0, |word, &slot| word << 1 | values[slot] & 1);
+        }
+        registers.tape = self.special_tape(registers, passes).filter(|_| !self.seen.is_empty());
+    }
+
+    fn special_tape(&self, registers: &mut Registers, passes: usize) -> Option<usize> {
+        let Registers { shared, planes, value, history, tapes, instructions, .. } = registers;
+        let has_room = history.len() < MOST_VALUES;
+        let Some(known) = history.get_mut(&value[..]) else {
+            history.extend(has_room.then(|| (value[..].into(), History::Passes(passes))));
+            return None;
+        };
+        match known {
+            History::Tape(tape) => return Some(*tape),
+            History::Passes(so_far)
+                if *so_far < PASSES_WORTH_A_TAPE || *instructions + self.len() > MOST_INSTRUCTIONS =>
+            {
+                *so_far += passes;
+                return None;
+            }
+            History::Passes(_) => *known = History::Tape(tapes.len()),
+        }
+        let feed = |index: usize| {
+            if let Gate::Input(input) = self.lanes.gates[index] {
+                Some(self.lanes.inputs[input as usize])
+            } else {
+                None
+            }
+        };
+        let (special, outputs) = self.lanes.rebuilt(
+            &self.outputs,
+            |index| feed(index).is_some(),
+            |special, index| match feed(index) {
+                Some(Feed::Shared(slot)) => Wire::constant(shared[slot] != 0),
+                lanes => special.input(lanes.expect("only inputs are given"), 0),
+            },
+        );
+        let tape = Tape::new(&special, &outputs, self.lane_inputs.len());
+        planes.resize(planes.len().max(tape.registers), Plane::EMPTY);
+        *instructions += tape.len();
+        tapes.push(tape);
+        Some(tapes.len() - 1)
     }
 
     /// Counts the states in `lanes`, given one plane for each of the lane inputs.
-    pub fn pass(&self, registers: &mut Registers, inputs: &[Plane], lanes: &Plane) {
-        vectorised(
-            #[inline(always)]
-            || execute(&self.instructions, registers, inputs),
-        );
-        registers.histogram.add(&registers.planes, &self.outputs, lanes);
+    pub fn pass(
+        &self,
+        registers: &mut Registers,
+        inputs: &[Plane],
+        lanes: &Plane,
+        histogram: &mut Histogram,
+    ) {
+        let tape = registers.tape.map_or(&self.general, |tape| &registers.tapes[tape]);
+        tape.run(&registers.shared, inputs, &mut registers.planes, lanes, histogram);
     }
-}
-
-#[inline(always)]
-fn majority([a, b, c]: [u64; 3]) -> u64 {
-    a & b | c & (a | b)
-}
-
-#[inline(always)]
-fn mux([condition, then, otherwise]: [u64; 3]) -> u64 {
-    condition & then | !condition & otherwise
-}
-
-#[inline(always)]
-fn execute(instructions: &[Instruction], Registers { shared, planes, .. }: &mut Registers, inputs: &[Plane]) {
-    for &Instruction { register, ref operation } in instructions {
-        let (below, rest) = planes.split_at_mut(register);
-        let (result, above) = rest.split_first_mut().expect("the register exists");
-        let read = |wire: Wire| match wire.gate().checked_sub(register + 1) {
-            Some(index) => (&above[index], wire.flip()),
-            None => (&below[wire.gate()], wire.flip()),
-        };
-        match *operation {
-            Operation::Shared(gate) => result.0.fill(shared[gate]),
-            Operation::Gate(Gate::False) => *result = Plane::EMPTY,
-            Operation::Gate(Gate::Input(input)) => *result = inputs[input as usize],
-            Operation::Gate(Gate::And([a, b])) => apply(result, [read(a), read(b)], |[a, b]| a & b),
-            Operation::Gate(Gate::Xor([a, b])) => apply(result, [read(a), read(b)], |[a, b]| a ^ b),
-            Operation::Gate(Gate::Majority([a, b, c])) => {
-                apply(result, [read(a), read(b), read(c)], majority)
-            }
-            Operation::Gate(Gate::Mux([a, b, c])) => apply(result, [read(a), read(b), read(c)], mux),
-        }
-    }
-}
-
-/// Each operand is a plane and what to XOR it with.
-#[inline(always)]
-fn apply<const N: usize>(result: &mut Plane, operands: [(&Plane, u64); N], gate: impl Fn([u64; N]) -> u64) {
-    result.fill(|word| gate(operands.map(|(plane, flip)| plane.0[word] ^ flip)));
-}
-
-/// Turns gates into instructions, loading each input late and reusing each register early so
-/// that the planes stay in cache.
-struct Scheduler<'a> {
-    circuit: &'a Circuit,
-    machine: Machine,
-    live: Vec<bool>,
-    /// Reads still to come of each gate's plane.
-    reads: Vec<u32>,
-    shared_slot: Vec<usize>,
-    register: Vec<Option<usize>>,
-    free: Vec<usize>,
-}
-
-impl<'a> Scheduler<'a> {
-    fn new(circuit: &'a Circuit, outputs: &[Wire], bins: usize) -> Self {
-        let gates = circuit.gates.len();
-        let (mut live, mut reads) = (vec![false; gates], vec![0; gates]);
-        for output in outputs {
-            (live[output.gate()], reads[output.gate()]) = (true, 1);
-        }
-        for (index, gate) in circuit.gates.iter().enumerate().rev() {
-            for operand in gate.operands() {
-                live[operand.gate()] |= live[index];
-                reads[operand.gate()] += u32::from(live[index] && circuit.varies[index]);
-            }
-        }
-        let machine = Machine {
-            shared_inputs: Vec::new(),
-            lane_inputs: Vec::new(),
-            shared_gates: Vec::new(),
-            instructions: Vec::new(),
-            outputs: Vec::new(),
-            registers: 0,
-            bins,
-        };
-        Self {
-            circuit,
-            machine,
-            live,
-            reads,
-            shared_slot: vec![0; gates],
-            register: vec![None; gates],
-            free: Vec::new(),
-        }
-    }
-
-    fn run(mut self, outputs: &[Wire]) -> Machine {
-        for (index, &gate) in self.circuit.gates.iter().enumerate() {
-            match gate {
-                _ if !self.live[index] => {}
-                _ if !self.circuit.varies[index] => self.share(index, gate),
-                Gate::Input(_) => {}
-                _ => self.compute(index, gate),
-            }
-        }
-        self.machine.outputs = outputs.iter().map(|&output| self.load(output)).collect();
-        self.machine
-    }
-
-    fn share(&mut self, index: usize, gate: Gate) {
-        let gate = match gate {
-            Gate::Input(input) => renumber(self.circuit, input, &mut self.machine.shared_inputs),
-            _ => gate.with_operands(|wire| Wire::new(self.shared_slot[wire.gate()], wire.is_negated())),
-        };
-        self.shared_slot[index] = self.machine.shared_gates.len();
-        self.machine.shared_gates.push(gate);
-    }
-
-    fn compute(&mut self, index: usize, gate: Gate) {
-        let over_registers = gate.with_operands(|wire| self.load(wire));
-        self.emit(index, Operation::Gate(over_registers));
-        for operand in gate.operands() {
-            self.reads[operand.gate()] -= 1;
-            if self.reads[operand.gate()] == 0 {
-                self.free.extend(self.register[operand.gate()]);
-            }
-        }
-    }
-
-    /// The register that holds `wire`, after filling one if there is none yet.
-    fn load(&mut self, wire: Wire) -> Wire {
-        let index = wire.gate();
-        let register = self.register[index].unwrap_or_else(|| {
-            let operation = match self.circuit.gates[index] {
-                Gate::Input(input) if self.circuit.varies[index] => {
-                    Operation::Gate(renumber(self.circuit, input, &mut self.machine.lane_inputs))
-                }
-                _ => Operation::Shared(self.shared_slot[index]),
-            };
-            self.emit(index, operation)
-        });
-        Wire::new(register, wire.is_negated())
-    }
-
-    fn emit(&mut self, index: usize, operation: Operation) -> usize {
-        let register = self.free.pop().unwrap_or(self.machine.registers);
-        self.machine.registers = self.machine.registers.max(register + 1);
-        self.machine.instructions.push(Instruction { register, operation });
-        *self.register[index].insert(register)
-    }
-}
-
-/// Appends one of the circuit's inputs to `inputs`, and returns the gate that reads it there.
-fn renumber(circuit: &Circuit, input: u32, inputs: &mut Vec<Input>) -> Gate {
-    inputs.push(circuit.inputs[input as usize].clone());
-    Gate::Input(inputs.len() as u32 - 1)
 }

@@ -5,21 +5,20 @@
 //! code is plain safe Rust, compiled once for each instruction set and chosen at run time.
 //!
 //! ```text
-//! program → synthesis (gates) → machine (instructions over planes) → histogram
+//! program → inputs (a circuit) → machine → tape (instructions over planes) → histogram
 //! ```
 
-mod gates;
 mod histogram;
+mod inputs;
 mod machine;
 mod plane;
 mod simd;
-mod synthesis;
+mod tape;
 mod threads;
-mod words;
 
-pub use gates::Input;
+pub use histogram::Histogram;
+pub use inputs::Input;
 pub use machine::{Machine, Registers};
 pub use plane::{LANES, Plane, transpose};
 pub use simd::{instruction_set, vectorised};
 pub use threads::Threads;
-pub use words::width;

@@ -41,9 +41,22 @@ impl Plane {
         }
     }
 
+    /// Harley and Seal's method: adders first squeeze the eight vectors of a plane into four, by weight,
+    /// for they are far cheaper than counting the bits of a vector.
     #[inline(always)]
     pub fn count(&self) -> u64 {
-        self.0.iter().map(|word| u64::from(word.count_ones())).sum()
+        const VECTOR: usize = WORDS / 8;
+        let add = |a: u64, b: u64, c: u64| (a ^ b ^ c, a & b | c & (a ^ b));
+        let mut counts = [0; VECTOR];
+        for (lane, count) in counts.iter_mut().enumerate() {
+            let word = |vector: usize| self.0[vector * VECTOR + lane];
+            let ((a, two_a), (b, two_b)) = (add(word(0), word(1), word(2)), add(word(3), word(4), word(5)));
+            let (c, two_c) = add(a, b, word(6));
+            let (twos, fours) = add(two_a, two_b, two_c);
+            let bits = |word: u64| u64::from(word.count_ones());
+            *count = bits(c) + bits(word(7)) + 2 * bits(twos) + 4 * bits(fours);
+        }
+        counts.iter().sum()
     }
 }
 

@@ -31,11 +31,11 @@ impl Kernel {
         match device {}
     }
 
-    pub fn submit(&self, _: &[u32], _: u32, _: usize) -> Result<Ticket> {
+    pub fn submit(&mut self, _: &[u32], _: u32, _: usize) -> Result<Ticket> {
         match *self {}
     }
 
-    pub fn collect(&self, ticket: Ticket) -> Result<Vec<u32>> {
+    pub fn collect(&mut self, ticket: Ticket) -> Result<Vec<u32>> {
         match ticket {}
     }
 }

@@ -1,5 +1,6 @@
-//! Feeds a kernel short batches, with the next always queued behind the one that is running.
+//! Feeds a kernel short batches, with more always queued behind the one that is running.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 use std::time::Instant;
 
@@ -15,11 +16,16 @@ pub struct Batch {
 }
 
 /// The host's half of a shader.
-pub trait Shader {
+pub trait Shader: Send {
     type Tally;
 
     /// How many items one workgroup takes.
     fn workgroup_items(&self) -> u64;
+
+    /// Where a batch of about the `wanted` items ends.
+    fn end_of_batch(&self, wanted: Range<u64>) -> u64 {
+        wanted.end
+    }
 
     fn batch(&self, items: Range<u64>) -> Batch;
 
@@ -28,39 +34,59 @@ pub trait Shader {
     fn accept(&self, items: Range<u64>, output: &[u32], tally: &mut Self::Tally) -> Result;
 }
 
+/// So that the card still has work while the host adds up a batch or saves a checkpoint.
+const IN_FLIGHT: usize = 3;
+
 pub struct Batches<S> {
     shader: S,
     kernel: Kernel,
     pace: Pace,
-    queued: Option<(Range<u64>, Ticket)>,
+    queue: VecDeque<Queued>,
+}
+
+struct Queued {
+    items: Range<u64>,
+    ticket: Ticket,
+    /// When it was queued, and the first item that the card had still to do then.
+    since: (Instant, u64),
 }
 
 impl<S: Shader> Batches<S> {
     pub fn new(shader: S, kernel: Kernel, pace: Pace) -> Self {
-        Self { shader, kernel, pace, queued: None }
+        Self { shader, kernel, pace, queue: VecDeque::new() }
     }
 
-    fn submit(&self, remaining: Range<u64>) -> Result<(Range<u64>, Ticket)> {
-        let items = self.pace.next(&remaining);
-        let Batch { arguments, workgroups, output_words } = self.shader.batch(items.clone());
-        Ok((items, self.kernel.submit(&arguments, workgroups, output_words)?))
+    fn fill_queue(&mut self, remaining: &Range<u64>) -> Result {
+        let ends = self.queue.front().zip(self.queue.back());
+        if ends.is_some_and(|(first, last)| {
+            first.items.start != remaining.start || last.items.end > remaining.end
+        }) {
+            self.queue.clear();
+        }
+        while let start = self.queue.back().map_or(remaining.start, |last| last.items.end)
+            && start < remaining.end
+            && self.queue.len() < IN_FLIGHT
+        {
+            let items = start..self.shader.end_of_batch(self.pace.next(&(start..remaining.end)));
+            let Batch { arguments, workgroups, output_words } = self.shader.batch(items.clone());
+            let since = (Instant::now(), remaining.start);
+            self.queue.push_back(Queued {
+                items,
+                ticket: self.kernel.submit(&arguments, workgroups, output_words)?,
+                since,
+            });
+        }
+        Ok(())
     }
 }
 
 impl<S: Shader> Engine<S::Tally> for Batches<S> {
     fn step(&mut self, remaining: Range<u64>, tally: &mut S::Tally) -> Result<u64> {
-        let started = Instant::now();
-        let is_next =
-            |(items, _): &(Range<u64>, Ticket)| items.start == remaining.start && items.end <= remaining.end;
-        let (items, ticket) = match self.queued.take().filter(is_next) {
-            Some(queued) => queued,
-            None => self.submit(remaining.clone())?,
-        };
-        if items.end < remaining.end {
-            self.queued = Some(self.submit(items.end..remaining.end)?);
-        }
+        self.fill_queue(&remaining)?;
+        let Queued { items, ticket, since: (queued, first) } =
+            self.queue.pop_front().expect("something remains");
         self.shader.accept(items.clone(), &self.kernel.collect(ticket)?, tally)?;
-        self.pace.record(items.end - items.start, started.elapsed());
+        self.pace.record(items.end - first, queued.elapsed());
         Ok(items.end)
     }
 

@@ -6,7 +6,7 @@ use crate::base::{Diagnostic, ErrorKind, Result, Watch};
 
 #[derive(Clone, Debug, Default)]
 pub struct AdapterChoice {
-    /// A number, or a part of a line in the list of devices.
+    /// `all`, a number, or a part of a line in the list of devices.
     pub name: Option<String>,
     /// Which of several equally good cards.
     pub turn: Option<u64>,
@@ -17,16 +17,17 @@ pub fn adapters() -> Vec<Adapter> {
     numbered(discover().into_iter().map(|(adapter, _)| adapter).collect())
 }
 
-/// Opens the best adapter that `choice` allows.
-pub fn open(choice: &AdapterChoice, software_too: bool, watch: &Watch) -> Result<Device> {
-    if !software_too && choice.name.is_none() && !hardware_is_possible() {
+/// Opens each adapter that a job is to use, and says how each went. `alongside_cpu` takes all the hardware
+/// unless one is named; otherwise it is the best adapter, software included.
+pub fn open(choice: &AdapterChoice, alongside_cpu: bool, watch: &Watch) -> Result<Vec<Result<Device>>> {
+    if alongside_cpu && choice.name.is_none() && !hardware_is_possible() {
         return Err(Diagnostic::no_adapter());
     }
     let choice = choice.clone();
     watch.wait_for(move || {
         let (adapters, handles): (Vec<_>, Vec<_>) = discover().into_iter().unzip();
-        let adapter = choice.best(numbered(adapters), software_too)?;
-        Device::open(&handles[adapter.number - 1], adapter)
+        let chosen = choice.chosen(numbered(adapters), alongside_cpu)?;
+        Ok(chosen.into_iter().map(|adapter| Device::open(&handles[adapter.number - 1], adapter)).collect())
     })
 }
 
@@ -42,7 +43,9 @@ fn numbered(mut adapters: Vec<Adapter>) -> Vec<Adapter> {
 impl AdapterChoice {
     /// Those of `adapters` that have the name. It is an error if there are some and none has it.
     pub fn matching(&self, adapters: Vec<Adapter>) -> Result<Vec<Adapter>> {
-        let Some(name) = self.name.as_deref().filter(|_| !adapters.is_empty()) else { return Ok(adapters) };
+        let Some(name) = self.name.as_deref().filter(|_| !adapters.is_empty() && !self.is_all()) else {
+            return Ok(adapters);
+        };
         let squeezed = |text: &str| Vec::from_iter(text.split_whitespace()).join(" ").to_lowercase();
         let line = |adapter: &Adapter| format!("{} {adapter} {}", adapter.number, adapter.driver);
         // One digit is in nearly every version number, but `4090` is a name.
@@ -61,14 +64,26 @@ impl AdapterChoice {
         Ok(found)
     }
 
-    fn best(&self, adapters: Vec<Adapter>, software_too: bool) -> Result<Adapter> {
+    fn is_all(&self) -> bool {
+        self.name.as_deref().is_some_and(|name| name.eq_ignore_ascii_case("all"))
+    }
+
+    fn chosen(&self, adapters: Vec<Adapter>, alongside_cpu: bool) -> Result<Vec<Adapter>> {
         let mut allowed = self.matching(adapters)?;
-        allowed.retain(|adapter| software_too || !adapter.is_software());
+        allowed.retain(|adapter| !alongside_cpu || !adapter.is_software());
         let first = allowed.first().ok_or_else(Diagnostic::no_adapter)?.clone();
-        let Some(turn) = self.turn else { return Ok(first) };
-        allowed.retain(|adapter| (adapter.kind, &adapter.api) == (first.kind, &first.api));
-        allowed.sort_by(|a, b| a.bus.cmp(&b.bus));
-        Ok(allowed.swap_remove((turn % allowed.len() as u64) as usize))
+        // Windows lists each card under two APIs.
+        allowed.retain(|adapter| adapter.api == first.api);
+        Ok(match self.turn {
+            _ if self.is_all() => allowed,
+            None if alongside_cpu && self.name.is_none() => allowed,
+            None => vec![first],
+            Some(turn) => {
+                allowed.retain(|adapter| adapter.kind == first.kind);
+                allowed.sort_by(|a, b| a.bus.cmp(&b.bus));
+                vec![allowed.swap_remove((turn % allowed.len() as u64) as usize)]
+            }
+        })
     }
 }
 
@@ -83,8 +98,8 @@ fn hardware_is_possible() -> bool {
 mod tests {
     use super::*;
 
-    /// The number of the adapter that is chosen from two like cards and a software one.
-    fn chosen(name: Option<&str>, turn: Option<u64>, software_too: bool) -> Result<usize, ErrorKind> {
+    /// The numbers of the adapters that are chosen from two like cards and a software one.
+    fn chosen(name: Option<&str>, turn: Option<u64>, software_too: bool) -> Result<Vec<usize>, ErrorKind> {
         let adapter = |(name, kind, driver, bus): (&str, _, &str, &str)| Adapter {
             name: name.into(),
             api: "Vulkan".into(),
@@ -100,8 +115,8 @@ mod tests {
             ("Pipe", "software", "Mesa 22", ""),
         ];
         let choice = AdapterChoice { name: name.map(Into::into), turn };
-        let best = choice.best(numbered(machine.map(adapter).into()), software_too);
-        best.map(|adapter| adapter.number).map_err(|error| error.kind())
+        let best = choice.chosen(numbered(machine.map(adapter).into()), !software_too);
+        best.map(|chosen| chosen.iter().map(Adapter::number).collect()).map_err(|error| error.kind())
     }
 
     #[test]
@@ -109,22 +124,27 @@ mod tests {
         for (name, number) in
             [("pIPE", 3), ("mesa", 3), ("software)   Mesa", 3), ("2", 2), ("4090", 1), ("discrete) #2", 2)]
         {
-            assert_eq!(chosen(Some(name), None, true), Ok(number), "{name}");
+            assert_eq!(chosen(Some(name), None, true), Ok(vec![number]), "{name}");
         }
         assert_eq!(
             [chosen(Some("other"), None, true), chosen(Some("5"), None, true)],
-            [Err(ErrorKind::Input); 2]
+            [const { Err(ErrorKind::Input) }; 2]
         );
     }
 
     #[test]
     fn software_is_opt_in() {
-        assert_eq!(chosen(None, None, true), Ok(1));
+        assert_eq!(chosen(None, None, true), Ok(vec![1]));
+        assert_eq!(chosen(None, None, false), Ok(vec![1, 2]));
+        assert_eq!(chosen(Some("all"), None, true), Ok(vec![1, 2, 3]));
         assert_eq!(chosen(Some("pipe"), None, false), Err(ErrorKind::NoAdapter));
     }
 
     #[test]
     fn turns_go_round_the_best_cards_in_bus_order() {
-        assert_eq!([0, 1, 2].map(|turn| chosen(None, Some(turn), true)), [Ok(2), Ok(1), Ok(2)]);
+        assert_eq!(
+            [0, 1, 2].map(|turn| chosen(None, Some(turn), true)),
+            [2, 1, 2].map(|number| Ok(vec![number]))
+        );
     }
 }

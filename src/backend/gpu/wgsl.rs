@@ -12,6 +12,8 @@ use crate::program::{Binary, Fold, Id, Node, Program, TableId};
 pub const THREADS: u64 = 256;
 /// The 16 KiB of workgroup memory that every adapter has.
 const MOST_SHARED_BINS: usize = 4096;
+/// As many as there are banks of that memory.
+const MOST_COPIES: usize = 32;
 
 pub struct Module {
     pub wgsl: String,
@@ -19,9 +21,23 @@ pub struct Module {
     pub tables: Vec<u32>,
 }
 
+/// `program` as shaders take it, if it is not too long for one.
+pub fn prepared(program: &Program) -> Result<Program> {
+    let program = program.with_pairwise_comparisons().in_stages(&|digit| digit);
+    let operands: usize = program.nodes.iter().map(|node| node.operands().len()).sum();
+    // Each digit takes about this many to decode or draw.
+    let (operations, limit) = (operands + 50 * program.space.radixes.len(), limits::GPU_OPERATIONS);
+    if operations > limit {
+        return Err(ErrorKind::Limit
+            .says(format!("a shader has at most {limit} operations, and these rules need {operations}")));
+    }
+    Ok(program)
+}
+
 /// A shader being written. The caller declares `digit_N` for each digit of the state's index.
 pub struct Code {
     program: Program,
+    needed: Vec<bool>,
     last_digits: Vec<usize>,
     text: String,
     depth: usize,
@@ -30,21 +46,13 @@ pub struct Code {
 }
 
 impl Code {
-    pub fn new(program: &Program) -> Result<Self> {
-        let program = program.with_pairwise_comparisons().in_stages(&|digit| digit);
-        let operands: usize = program.nodes.iter().map(|node| node.operands().len()).sum();
-        // Each digit takes about this many to decode or draw.
-        let operations = operands + 50 * program.space.radixes.len();
-        if operations > limits::GPU_OPERATIONS {
-            let limit = limits::GPU_OPERATIONS;
-            return Err(ErrorKind::Limit.says(format!(
-                "a shader has at most {limit} operations, and these rules need {operations}"
-            )));
-        }
+    /// For a [`prepared`] program, of whose nodes only those that are `needed` are written.
+    pub fn new(program: Program, needed: Vec<bool>) -> Self {
         let (bins, last_digits) = (program.bins + 1, program.stages(&|digit| digit));
         let text = "// Generated from the scenario.\n\n".into();
         let mut code = Self {
             program,
+            needed,
             last_digits,
             text,
             depth: 0,
@@ -54,7 +62,8 @@ impl Code {
         code.constant("THREADS", THREADS);
         code.constant("BINS", bins as u64);
         code.constant("SHARED_BINS", bins.min(MOST_SHARED_BINS) as u64);
-        Ok(code)
+        code.constant("COPIES", 1 << (MOST_SHARED_BINS / bins).clamp(1, MOST_COPIES).ilog2());
+        code
     }
 
     /// The whole shader: the `handwritten` files, the histogram, then what was generated.
@@ -97,7 +106,7 @@ impl Code {
         }
         for id in 0..self.program.nodes.len() {
             let node = self.program.nodes[id].clone();
-            if self.last_digits[id] == digit && !matches!(node, Node::Constant(_)) {
+            if self.needed[id] && self.last_digits[id] == digit && !matches!(node, Node::Constant(_)) {
                 let value = self.expression(id, &node);
                 self.line(format!("let v{id} = {value};"));
             }
@@ -202,7 +211,22 @@ impl Code {
         }
     }
 
-    fn integer(&self, id: Id) -> String {
+    /// A bit of a node's value, in all 32 places.
+    pub fn spread(&self, id: Id, bit: usize) -> String {
+        match self.is_boolean(id) {
+            true => format!("select(0u, ~0u, v{id})"),
+            false => format!("spread(v{id}, {}u)", bit.min(31)),
+        }
+    }
+
+    /// Adds `words` to the tables, and says where they start.
+    pub fn table(&mut self, words: impl Iterator<Item = u32>) -> usize {
+        let start = self.tables.len();
+        self.tables.extend(words);
+        start
+    }
+
+    pub fn integer(&self, id: Id) -> String {
         self.value(id, false)
     }
 
@@ -237,14 +261,18 @@ fn folded(op: Fold, logical: bool, terms: &[String], nested: bool) -> String {
     if nested { format!("({a} {operator} {b})") } else { format!("{a} {operator} {b}") }
 }
 
+/// Each bin has two words, the low one first, and so have the rejects.
+pub fn histogram_words(bins: usize) -> usize {
+    2 * (bins + 1)
+}
+
 /// Adds a batch's histogram to `counts`, if its bins and its rejects make up all its `states`.
 pub fn accept_histogram(states: Range<u64>, output: &[u32], counts: &mut [u64]) -> Result {
-    let (issued, counted) = (states.end - states.start, output.iter().copied().map(u64::from).sum::<u64>());
+    let bins = output.as_chunks().0.iter().map(|&[low, high]| u64::from(low) | u64::from(high) << 32);
+    let (issued, counted) = (states.end - states.start, bins.clone().fold(0, u64::saturating_add));
     if counted != issued {
         return Err(ErrorKind::Gpu.says(format!("it counted {counted} of a batch of {issued} states")));
     }
-    for (count, &more) in counts.iter_mut().zip(output) {
-        *count += u64::from(more);
-    }
+    counts.iter_mut().zip(bins).for_each(|(count, more)| *count += more);
     Ok(())
 }

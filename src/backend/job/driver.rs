@@ -1,25 +1,27 @@
-//! Chooses a processor for a job, and takes it through to the end.
+//! Chooses the processors for a job, and takes it through to the end.
 
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use super::{Backend, Engine, Job, Options, Processor, WorkShare};
-use crate::backend::gpu;
-use crate::base::{ErrorKind, Result};
+use super::crew::{self, Participant};
+use super::{Backend, Job, Options, Processor, WorkShare, guard};
+use crate::backend::Merge;
+use crate::backend::gpu::{self, Device};
+use crate::base::{Diagnostic, ErrorKind, Result};
 
-/// How long a processor works before its speed is believed. The work counts towards the job.
+/// How long processors work before their speed is believed. The work counts towards the job.
 const TRIAL: Duration = Duration::from_millis(200);
 /// Opening an adapter and compiling a shader take a good part of this.
-const WORTH_A_GPU: Duration = Duration::from_secs(1);
+const WORTH_A_GPU: f64 = 1.0;
+/// Rounds start short, while speeds are only guessed.
+const ROUNDS: Range<Duration> = Duration::from_millis(10)..Duration::from_millis(250);
+/// How often a GPU is checked again, unless that would take more than a hundredth of the time.
+const BETWEEN_CHECKS: Duration = Duration::from_secs(2);
 const DAY: f64 = 86_400.0;
-/// A GPU must get a sample right, by the CPU's account, before it is trusted: this many items and
-/// more, so that whole workgroups lie inside it and both its ends are ragged.
-const SAMPLE: u64 = 20_011;
-const WORKGROUPS_IN_SAMPLE: u64 = 3;
 
-/// Adds all of `range` to `tally`, and says which processors did how much. The one that finished
-/// comes last. `after_step` sees the tally after each step, with the first index still to do; an
-/// error from it ends the job.
+/// Adds all of `range` to `tally`, and says which processors did how much. The one that finished, or did
+/// most of a shared job, comes last. `after_step` sees the tally after each step, with the first index
+/// still to do; an error from it ends the job.
 pub fn run<J: Job>(
     job: &J,
     range: Range<u64>,
@@ -27,9 +29,9 @@ pub fn run<J: Job>(
     options: &Options,
     after_step: &mut AfterStep<'_, J::Tally>,
 ) -> Result<Vec<WorkShare>> {
-    let (options, software_too) = (&options.start(), options.backend == Backend::Gpu);
-    let open = || gpu::open(&options.adapter, software_too, &options.watch);
-    Driver { job, total: range.end - range.start, remaining: range, tally, options, after_step }.run(open)
+    let options = &options.start();
+    let open = || gpu::open(&options.adapter, options.backend == Backend::Auto, &options.watch);
+    Driver::new(job, range, tally, options, after_step)?.run(open)
 }
 
 pub type AfterStep<'a, Tally> = dyn FnMut(&mut Tally, u64) -> Result + 'a;
@@ -41,143 +43,231 @@ struct Driver<'a, J: Job> {
     tally: &'a mut J::Tally,
     options: &'a Options,
     after_step: &'a mut AfterStep<'a, J::Tally>,
+    cpu: Participant<'a, J::Tally>,
+    gpus: Vec<Participant<'a, J::Tally>>,
+    /// The shares of GPUs that have failed.
+    retired: Vec<WorkShare>,
+    round: Duration,
+    vouched: Option<Vouched<J::Tally>>,
 }
 
-struct Participant<'a, Tally> {
-    engine: Box<dyn Engine<Tally> + 'a>,
-    share: WorkShare,
-}
-
-impl<'a, Tally> Participant<'a, Tally> {
-    fn new(engine: Box<dyn Engine<Tally> + 'a>, processor: Processor, started: Instant) -> Self {
-        Self {
-            engine,
-            share: WorkShare { processor, items: 0, setup: started.elapsed(), work: Duration::ZERO },
-        }
-    }
+/// How things stood when every GPU last passed its check.
+struct Vouched<T> {
+    tally: T,
+    next: u64,
+    shares: Vec<WorkShare>,
+    due: Instant,
+    is_first: bool,
 }
 
 impl<'a, J: Job> Driver<'a, J> {
-    fn run(mut self, open: impl Fn() -> Result<gpu::Device>) -> Result<Vec<WorkShare>> {
+    fn new(
+        job: &'a J,
+        range: Range<u64>,
+        tally: &'a mut J::Tally,
+        options: &'a Options,
+        after_step: &'a mut AfterStep<'a, J::Tally>,
+    ) -> Result<Self> {
         let started = Instant::now();
-        let mut cpu = Participant::new(
-            self.job.cpu(&self.options.watch)?,
-            Processor::Cpu(rayon::current_num_threads()),
-            started,
-        );
-        let mut gpu = match self.options.backend {
-            Backend::Cpu => None,
-            Backend::Gpu => Some(self.start_gpu(open, &mut cpu)?),
-            Backend::Auto => {
-                self.work(&mut cpu, TRIAL)?;
-                let worthwhile = self.seconds_left(&cpu) > WORTH_A_GPU.as_secs_f64();
-                if worthwhile { self.try_gpu(open, &mut cpu)? } else { None }
-            }
-        };
-        if let Some(gpu) = &mut gpu {
-            match self.finish_unless_slower(gpu, cpu.share.rate()) {
-                Err(error) if error.kind() == ErrorKind::Gpu => {
-                    self.options.watch.note(format!("{error}; the CPU carries on from the last good batch"))
-                }
-                finished => finished?,
-            }
-        }
-        let cpu_finishes = !self.remaining.is_empty();
-        self.finish_unless_slower(&mut cpu, 0.0)?;
-
-        let mut shares: Vec<WorkShare> = [cpu].into_iter().chain(gpu).map(|worker| worker.share).collect();
-        shares.retain(|share| share.items > 0);
-        if cpu_finishes {
-            shares.reverse();
-        }
-        Ok(shares)
+        let cpu =
+            Participant::new(job.cpu(&options.watch)?, Processor::Cpu(rayon::current_num_threads()), started);
+        let (total, gpus, retired) = (range.end - range.start, Vec::new(), Vec::new());
+        Ok(Self {
+            job,
+            total,
+            remaining: range,
+            tally,
+            options,
+            after_step,
+            cpu,
+            gpus,
+            retired,
+            round: ROUNDS.start,
+            vouched: None,
+        })
     }
 
-    /// A GPU is optional here, so whatever is wrong with it is only worth a note.
-    fn try_gpu(
-        &self,
-        open: impl Fn() -> Result<gpu::Device>,
-        cpu: &mut Participant<'a, J::Tally>,
-    ) -> Result<Option<Participant<'a, J::Tally>>> {
-        let error = match self.start_gpu(open, cpu) {
-            Ok(gpu) => return Ok(Some(gpu)),
-            Err(error) => error,
-        };
+    fn run(mut self, open: impl Fn() -> Result<Vec<Result<Device>>>) -> Result<Vec<WorkShare>> {
+        match self.options.backend {
+            Backend::Cpu => {}
+            Backend::Gpu => self.start_gpus(open)?,
+            Backend::Auto => {
+                self.work(TRIAL)?;
+                if self.seconds_left() > WORTH_A_GPU && !self.job.is_streamed() {
+                    self.start_gpus(open).or_else(|error| self.do_without(error))?;
+                }
+            }
+        }
+        // Each time round is with another crew.
+        while !self.remaining.is_empty() {
+            let gpus = self.gpus.len();
+            self.work(TRIAL)?;
+            if self.gpus.len() == gpus {
+                self.refuse_if_hopeless()?;
+                self.work(Duration::MAX)?;
+            }
+        }
+        let mut last = Vec::from_iter(self.gpus.iter().chain([&self.cpu]).map(|member| member.share.clone()));
+        last.sort_by_key(|share| share.items);
+        Ok(self.retired.into_iter().chain(last).filter(|share| share.items > 0).collect())
+    }
+
+    /// Fails only if none can be used.
+    fn start_gpus(&mut self, open: impl Fn() -> Result<Vec<Result<Device>>>) -> Result {
+        let (mut started, mut failures) = (Instant::now(), Vec::new());
+        for device in open()?.into_iter().take(if self.job.is_streamed() { 1 } else { usize::MAX }) {
+            match device.and_then(|device| self.start_gpu(device, started)) {
+                Ok(gpu) => self.gpus.push(gpu),
+                Err(error) if error.kind() == ErrorKind::Gpu => failures.push(error),
+                Err(error) => return Err(error),
+            }
+            started = Instant::now();
+        }
+        let last = failures.pop_if(|_| self.gpus.is_empty());
+        failures.iter().for_each(|error| self.options.watch.note(format!("{error}; going on without it")));
+        self.vouch(BETWEEN_CHECKS, true);
+        last.map_or(Ok(()), Err)
+    }
+
+    fn start_gpu(&mut self, device: Device, started: Instant) -> Result<Participant<'a, J::Tally>> {
+        let (processor, watch) = (Processor::Gpu(device.adapter().clone()), &self.options.watch);
+        let mut gpu = Participant::new(self.job.gpu(device, watch)?, processor, started);
+        guard::check(self.job, &mut gpu, &mut *self.cpu.engine, &self.remaining, watch)?;
+        gpu.share.setup = started.elapsed();
+        Ok(gpu)
+    }
+
+    /// Where a GPU is optional, whatever is wrong with it is only worth a note.
+    fn do_without(&self, error: Diagnostic) -> Result {
         match error.kind() {
             ErrorKind::NoAdapter => self.options.watch.note("no hardware GPU was found; using the CPU"),
             ErrorKind::Gpu | ErrorKind::Limit => self.options.watch.note(format!("{error}; using the CPU")),
             _ => return Err(error),
         }
-        Ok(None)
+        Ok(())
     }
 
-    fn start_gpu(
-        &self,
-        open: impl Fn() -> Result<gpu::Device>,
-        cpu: &mut Participant<'a, J::Tally>,
-    ) -> Result<Participant<'a, J::Tally>> {
-        let started = Instant::now();
-        let device = open()?;
-        let processor = Processor::Gpu(device.adapter().clone());
-        let mut engine = self.job.gpu(device, &self.options.watch)?;
-
-        // The start of a range is full of zero digits, so take the sample from well inside it.
-        let Range { start, end } = self.remaining;
-        let items = SAMPLE + WORKGROUPS_IN_SAMPLE * engine.width();
-        let first = start + (end - start).saturating_sub(items) / 13 * 8;
-        let sample = first..end.min(first.saturating_add(items));
-        if self.tally_of(&mut *engine, sample.clone())? != self.tally_of(&mut *cpu.engine, sample)? {
-            return Err(ErrorKind::Gpu.says(format!("{processor} disagrees with the CPU on a first batch")));
-        }
-        Ok(Participant::new(engine, processor, started))
-    }
-
-    fn tally_of(&self, engine: &mut dyn Engine<J::Tally>, mut range: Range<u64>) -> Result<J::Tally> {
-        let mut tally = self.job.empty_tally();
-        while !range.is_empty() {
+    /// Works until the job ends, `time` has passed, or a GPU has failed.
+    fn work(&mut self, time: Duration) -> Result {
+        let (started, gpus) = (Instant::now(), self.gpus.len());
+        while !self.remaining.is_empty() && started.elapsed() < time && self.gpus.len() == gpus {
             self.options.watch.check()?;
-            range.start = engine.step(range.clone(), &mut tally)?;
+            let reached = self.step()?;
+            self.retire_failed();
+            if std::mem::replace(&mut self.remaining.start, reached) < reached {
+                (self.after_step)(self.tally, reached)?;
+            }
+            self.check_again()?;
+            self.options.watch.progress(self.total - (self.remaining.end - self.remaining.start), self.total);
         }
-        Ok(tally)
+        Ok(())
     }
 
-    /// Has `worker` finish the job, unless its trial shows it to be below `rate_to_beat`.
-    fn finish_unless_slower(&mut self, worker: &mut Participant<'a, J::Tally>, rate_to_beat: f64) -> Result {
-        self.work(worker, TRIAL)?;
-        if worker.share.rate() < rate_to_beat {
-            return Ok(());
+    fn cpu_works(&self) -> bool {
+        self.options.backend == Backend::Auto || self.gpus.is_empty()
+    }
+
+    fn step(&mut self) -> Result<u64> {
+        let (cpu_works, watch) = (self.cpu_works(), &self.options.watch);
+        let mut crew = Vec::from_iter(cpu_works.then_some(&mut self.cpu).into_iter().chain(&mut self.gpus));
+        if let [only] = &mut crew[..] {
+            return only.step(self.remaining.clone(), self.tally);
         }
-        let (seconds, processor) = (self.seconds_left(worker), &worker.share.processor);
-        let estimate = format!("this would take about {} on {processor}", roughly(seconds));
+        let (end, mut tally, gaps) = crew::round(self.job, crew, &self.remaining, self.round, watch)?;
+        self.round = ROUNDS.end.min(2 * self.round);
+        for gap in gaps {
+            self.cpu.finish(gap, &mut tally, watch)?;
+        }
+        self.tally.merge(&tally);
+        Ok(end)
+    }
+
+    fn retire_failed(&mut self) {
+        let failed = Vec::from_iter(self.gpus.extract_if(.., |gpu| gpu.failure.is_some()));
+        let others = if self.gpus.is_empty() { "the CPU carries" } else { "the others carry" };
+        for Participant { share, failure, .. } in failed {
+            self.options
+                .watch
+                .note(format!("{}; {others} on from the last good batch", failure.expect("it failed")));
+            self.retired.push(share);
+        }
+    }
+
+    fn shares(&mut self) -> impl Iterator<Item = &mut WorkShare> {
+        self.gpus.iter_mut().chain([&mut self.cpu]).map(|member| &mut member.share).chain(&mut self.retired)
+    }
+
+    fn vouch(&mut self, for_time: Duration, is_first: bool) {
+        let shares = self.shares().map(|share| share.clone()).collect();
+        let (next, due) = (self.remaining.start, Instant::now() + for_time);
+        self.vouched = (!self.gpus.is_empty()).then(|| Vouched {
+            tally: self.tally.clone(),
+            next,
+            shares,
+            due,
+            is_first,
+        });
+    }
+
+    /// Checks each GPU if that is due, or a long job has ended. If one fails, all since the last check is done again.
+    fn check_again(&mut self) -> Result {
+        let (started, has_ended) = (Instant::now(), self.remaining.is_empty());
+        let Some(last) = self.vouched.take_if(|last| started >= last.due || has_ended && !last.is_first)
+        else {
+            return Ok(());
+        };
+        for gpu in &mut self.gpus {
+            match guard::check(
+                self.job,
+                gpu,
+                &mut *self.cpu.engine,
+                &(last.next..self.remaining.start),
+                &self.options.watch,
+            ) {
+                Err(error) if error.kind() == ErrorKind::Gpu && !self.job.is_streamed() => {
+                    gpu.failure = Some(error)
+                }
+                checked => checked?,
+            }
+        }
+        if self.gpus.iter().any(|gpu| gpu.failure.is_some()) {
+            (*self.tally, self.remaining.start) = (last.tally, last.next);
+            for share in self.shares() {
+                share.items = last
+                    .shares
+                    .iter()
+                    .find(|then| then.processor == share.processor)
+                    .map_or(0, |then| then.items);
+            }
+            self.retire_failed();
+            (self.after_step)(self.tally, self.remaining.start)?;
+        }
+        self.vouch(BETWEEN_CHECKS.max(100 * started.elapsed()), false);
+        Ok(())
+    }
+
+    fn seconds_left(&self) -> f64 {
+        let rate: f64 =
+            self.gpus.iter().chain(self.cpu_works().then_some(&self.cpu)).map(|member| member.rate).sum();
+        if self.remaining.is_empty() {
+            0.0
+        } else {
+            (self.remaining.end - self.remaining.start) as f64 / rate
+        }
+    }
+
+    fn refuse_if_hopeless(&self) -> Result {
+        let crew = self.gpus.iter().chain(self.cpu_works().then_some(&self.cpu));
+        let (seconds, crew) =
+            (self.seconds_left(), Vec::from_iter(crew.map(|member| member.share.processor.to_string())));
+        let estimate = format!("this would take about {} on {}", roughly(seconds), crew.join(" and "));
         if seconds > self.options.watch.time_left().as_secs_f64() && !self.options.resumable {
             return Err(ErrorKind::TimeLimit.says(format!("{estimate}, which is over the time limit")));
         }
         if seconds > DAY && !self.options.force {
             return Err(ErrorKind::NeedsForce.says(estimate).with_help(J::FASTER_ROUTE));
         }
-        self.work(worker, Duration::MAX)
-    }
-
-    /// Takes steps until the job ends or `worker` has worked for `time` in all.
-    fn work(&mut self, worker: &mut Participant<'a, J::Tally>, time: Duration) -> Result {
-        while !self.remaining.is_empty() && worker.share.work < time {
-            self.options.watch.check()?;
-            let started = Instant::now();
-            let reached = worker.engine.step(self.remaining.clone(), self.tally)?;
-            worker.share.work += started.elapsed();
-            worker.share.items += reached - self.remaining.start;
-            self.remaining.start = reached;
-            (self.after_step)(self.tally, reached)?;
-            self.options.watch.progress(self.total - (self.remaining.end - reached), self.total);
-        }
         Ok(())
-    }
-
-    fn seconds_left(&self, worker: &Participant<'a, J::Tally>) -> f64 {
-        match self.remaining.end - self.remaining.start {
-            0 => 0.0,
-            items => items as f64 / worker.share.rate(),
-        }
     }
 }
 

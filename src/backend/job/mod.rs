@@ -4,7 +4,9 @@
 //! the choice of back end and the fall back from a failed GPU all happen between steps, so no
 //! index can be lost or counted twice.
 
+mod crew;
 mod driver;
+mod guard;
 mod options;
 mod share;
 
@@ -12,16 +14,21 @@ pub use driver::run;
 pub use options::{Backend, Options};
 pub use share::{Processor, WorkShare};
 
-use super::Engine;
+use super::{Engine, Merge};
 use crate::backend::gpu;
 use crate::base::{Result, Watch};
 
 pub trait Job {
-    type Tally: PartialEq;
+    type Tally: Merge;
     /// What to suggest for a job that would take more than a day.
     const FASTER_ROUTE: &str;
 
     fn empty_tally(&self) -> Self::Tally;
+
+    /// Whether results leave as each step ends. Those must come from one processor at a time, and cannot be taken back.
+    fn is_streamed(&self) -> bool {
+        false
+    }
     fn cpu(&self, watch: &Watch) -> Result<Box<dyn Engine<Self::Tally> + '_>>;
     fn gpu(&self, device: gpu::Device, watch: &Watch) -> Result<Box<dyn Engine<Self::Tally> + '_>>;
 }

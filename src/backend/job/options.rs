@@ -13,8 +13,8 @@ use crate::base::{Event, Watch};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Backend {
-    /// Whichever should finish first. A short job never opens an adapter, and a software adapter
-    /// is never used.
+    /// The CPU and every hardware adapter at once, each by its measured speed. A short job never opens
+    /// an adapter.
     #[default]
     Auto,
     /// The threads of the current rayon pool.
@@ -29,6 +29,7 @@ pub struct Options {
     pub(crate) backend: Backend,
     pub(crate) adapter: AdapterChoice,
     pub(crate) force: bool,
+    pub(crate) ordered: bool,
     /// Whether the job's progress is saved, so that it is worth beginning even if it cannot end in time.
     pub(crate) resumable: bool,
     pub(crate) watch: Watch,
@@ -41,7 +42,7 @@ impl Options {
     }
 
     /// Uses only the adapter of that [number](crate::Adapter::number), or else one whose description or
-    /// driver contains `name`, in either case.
+    /// driver contains `name`, in either case. `all` shares the job among every adapter.
     pub fn adapter(mut self, name: impl Into<String>) -> Self {
         self.adapter.name = Some(name.into());
         self
@@ -53,6 +54,11 @@ impl Options {
     pub fn card(mut self, turn: u64) -> Self {
         self.adapter.turn = Some(turn);
         self
+    }
+
+    /// Whether to enumerate every ordering, even where the rules ignore order.
+    pub fn ordered(self, ordered: bool) -> Self {
+        Self { ordered, ..self }
     }
 
     /// Whether to run a job that is estimated at more than a day.

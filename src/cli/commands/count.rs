@@ -7,11 +7,11 @@ use deckmath::Options;
 use deckmath::part::{Part, Task};
 use deckmath::report::{Counts, Method};
 
-use crate::cli::failure::{Failure, Result};
+use crate::cli::failure::{Failure, Result, tell};
 use crate::cli::flags::{ScenarioFlags, SeedFlag, ThreadFlags, TimeLimitFlag, positive};
 use crate::cli::long_run::RunFlags;
 use crate::cli::output::PlotFlags;
-use crate::cli::progress::watched;
+use crate::cli::progress::{busy, watched};
 
 #[derive(Args)]
 pub struct Enumerate {
@@ -20,6 +20,12 @@ pub struct Enumerate {
     /// Print the generated shader instead of running it
     #[arg(long, conflicts_with_all = ["plot", "checkpoint", "shard"])]
     emit_wgsl: bool,
+    /// Visit every ordering, even where the rules ignore order [default with --shard]
+    #[arg(long)]
+    ordered: bool,
+    /// Let shards visit each hand once. Every shard of the job needs it
+    #[arg(long, conflicts_with = "ordered")]
+    hands: bool,
     #[command(flatten)]
     run: RunFlags,
 }
@@ -27,11 +33,25 @@ pub struct Enumerate {
 impl Enumerate {
     pub fn run(self) -> Result {
         let scenario = self.scenario.load()?;
-        if !self.emit_wgsl {
-            return self.run.run(Task::Enumerate(scenario));
+        let options = Options::default().ordered(self.ordered);
+        if self.emit_wgsl {
+            let (output, wgsl) = (self.run.output.open()?, scenario.wgsl(&options)?);
+            return output.write(|out| Ok(out.write_all(wgsl.as_bytes())?));
         }
-        let (output, wgsl) = (self.run.output.open()?, deckmath::enumerate_wgsl(&scenario)?);
-        output.write(|out| Ok(out.write_all(wgsl.as_bytes())?))
+        let mut groups = busy(|| scenario.hand_groups(&options))?;
+        match self.run.saved()?.as_ref().and_then(|saved| saved.task().hand_groups()) {
+            // A run that is resumed goes on as it began.
+            Some(begun) if !self.ordered && !self.hands => groups = begun.clone(),
+            // A shard of a command must cover the same states in every release.
+            _ if self.run.shard.is_some() && !self.hands && !groups.is_empty() => {
+                tell(
+                    "note: these rules ignore order, so with `--hands` every shard would have less to visit",
+                );
+                groups = Default::default();
+            }
+            _ => {}
+        }
+        self.run.run(Task::Enumerate(scenario, groups))
     }
 }
 

@@ -1,14 +1,20 @@
 //! `devices` and `bench`
 
+use std::path::PathBuf;
+
 use clap::Args;
 use deckmath::bench::{Benchmark, Timing};
-use deckmath::report::hardware::{Hardware, Timings};
+use deckmath::report::bench::Timings;
+use deckmath::report::hardware::Hardware;
+use deckmath::report::{Format, Report};
 use deckmath::{Adapter, Diagnostic, Error, Options};
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
+use crate::cli::failure;
 use crate::cli::failure::{Failure, Result, tell};
+use crate::cli::files::Destination;
 use crate::cli::flags::ThreadFlags;
-use crate::cli::output::OutputFlags;
+use crate::cli::output::{OutputFlags, PlotFlags};
 use crate::cli::progress::watched;
 
 #[derive(Args)]
@@ -37,17 +43,31 @@ pub struct Bench {
     #[command(flatten)]
     threads: ThreadFlags,
     #[command(flatten)]
-    output: OutputFlags,
+    output: PlotFlags,
+    /// Also write the figures here, as JSON that you can send us [default, when a table is printed: deckmath-bench.json]
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
 }
 
 impl Bench {
     pub fn run(self) -> Result {
         let output = self.output.open()?;
+        let usual =
+            (output.format == Format::Table && output.path().is_none()).then(|| "deckmath-bench.json".into());
+        let save = self.save.or(usual).as_deref().map(Destination::new).transpose()?;
         self.threads.apply()?;
         let options = self.adapter.into_iter().fold(Options::default(), Options::adapter);
         let benchmark = watched(options, "", |options| Benchmark::run(self.quick, self.repeat, options))?;
         let timings = Timings { hardware: hardware(benchmark.adapters.clone()), benchmark };
-        output.report(&timings)?;
+        let saved = save.map_or(Ok(()), |file| {
+            file.write(|out| Ok(timings.write(Format::Json, out)?))?;
+            tell(&format!(
+                "note: the figures are in {}; we would be glad to see those of a real card",
+                file.path().display()
+            ));
+            Ok(())
+        });
+        failure::all([saved, output.report(&timings)])?;
         match timings.benchmark.timings.iter().find(|timing| !timing.agrees) {
             Some(Timing { job, share, .. }) => {
                 Err(Failure::other(format!("`{job}` differs on {}", share.processor)))

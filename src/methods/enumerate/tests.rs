@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::*;
-use crate::backend::gpu::Device;
+use crate::backend::gpu::{Batch, Device, Kernel, Shader};
 use crate::backend::{Backend, Processor};
 use crate::base::{ErrorKind, Watch};
 use crate::language::Source;
@@ -19,16 +19,28 @@ fn tally(job: &Enumeration, engine: &mut dyn Engine<Vec<u64>>, ranges: &[Range<u
     counts
 }
 
-/// Counts in three ragged pieces, out of order, on the GPU if one is given.
-fn assert_matches_reference(scenario: &Scenario, device: Option<&crate::backend::gpu::Device>) {
-    let job = Enumeration::new(scenario).unwrap();
-    let mut engine = device
-        .map_or_else(|| job.cpu(&Watch::default()), |device| job.gpu(device.clone(), &Watch::default()))
-        .unwrap();
-    let (a, b) = (job.states / 7, job.states / 11 * 8 + 1);
-    let counts = tally(&job, &mut *engine, &[a..b, b..job.states, 0..a]);
-    let expected = crate::testing::reference_counts(scenario);
-    assert!(Distribution::from_bins(scenario, &counts) == expected, "{}", scenario.source().text());
+fn ordered(scenario: &Scenario) -> Enumeration {
+    Enumeration::new(scenario, &HandGroups::default()).unwrap()
+}
+
+/// Counts whole and in three ragged pieces, out of order, on the GPU if one is given. If the rules ignore
+/// some order it does so both ways, and says so.
+fn assert_matches_reference(scenario: &Scenario, device: Option<&Device>) -> bool {
+    let (expected, watch) = (crate::testing::reference_counts(scenario), &Watch::default());
+    let mut ways = vec![HandGroups::default(), scenario.hand_groups(&Options::default()).unwrap()];
+    ways.dedup();
+    for groups in &ways {
+        let job = Enumeration::new(scenario, groups).unwrap();
+        let mut engine =
+            device.map_or_else(|| job.cpu(watch), |device| job.gpu(device.clone(), watch)).unwrap();
+        let (all, a, b) = (job.numbering.size, job.numbering.size / 7, job.numbering.size / 11 * 8 + 1);
+        assert_eq!(Count(groups.orderings().0 * all), scenario.states());
+        for pieces in [[a..b, b..all, 0..a], [0..all, 0..0, 0..0]] {
+            let found = distribution(scenario, groups, &tally(&job, &mut *engine, &pieces));
+            assert!(found == expected, "{groups:?} {}", scenario.source().text());
+        }
+    }
+    ways.len() > 1
 }
 
 fn edited(built_in: &str, edits: &[(&str, &str)]) -> Scenario {
@@ -76,14 +88,61 @@ fn chosen_scenarios() -> Vec<Scenario> {
 #[test]
 fn the_cpu_matches_the_reference() {
     let random = (0..600).map(|seed| random_scenario(seed, 20_000));
-    random.chain(chosen_scenarios()).for_each(|scenario| assert_matches_reference(&scenario, None));
+    let unordered =
+        random.chain(chosen_scenarios()).filter(|scenario| assert_matches_reference(scenario, None)).count();
+    assert!(unordered >= 100, "order was ignored in only {unordered}");
 }
 
 #[test]
 fn the_gpu_matches_the_reference() {
     let device = gpu_or_skip!();
     let random = (0..100).map(|seed| random_scenario(seed, 20_000));
-    random.chain(chosen_scenarios()).for_each(|scenario| assert_matches_reference(&scenario, Some(&device)));
+    let unordered = random
+        .chain(chosen_scenarios())
+        .filter(|scenario| assert_matches_reference(scenario, Some(&device)))
+        .count();
+    assert!(unordered >= 20, "order was ignored in only {unordered}");
+}
+
+/// Hands too many for the reference evaluator, which reach the wider layouts and the searches of a row.
+#[test]
+fn both_kernels_match_exact_on_large_hands() {
+    let device = crate::testing::gpu();
+    for text in [
+        "deck 0..51\ndraw 6\noutcome most(card % 13) * 10 + distinct(card / 13)",
+        "deck 1..26\ndraw 13\noutcome sum(card * card % 7)",
+        "deck 1..40\ndraw 6\nrequire card[3] > 20\noutcome max(card over 1..2) - min(card over 4..6)",
+        "deck 1..14\ndraw 3, 6\nspins\noutcome count(upright and card > 4 over 4..9) + count(card > 9 over 1..3)",
+        "deck 1..70\ndraw 4\ncoin c\noutcome sum(card % 5) + count(c)",
+    ] {
+        let (scenario, options): (Scenario, _) = (text.parse().unwrap(), Options::default());
+        let expected = scenario.exact(&options).unwrap();
+        for backend in [Backend::Cpu].into_iter().chain(device.as_ref().map(|_| Backend::Gpu)) {
+            let run = scenario.enumerate(&options.clone().backend(backend)).unwrap();
+            assert!(
+                run.distribution == expected
+                    && run.stints.len() == 1
+                    && scenario.states() > run.visited().into(),
+                "{backend:?} {text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_gpu_counts_past_32_bits_in_one_batch() {
+    let (device, watch) = (gpu_or_skip!(), &Watch::default());
+    let job = ordered(&"deck 1..256\ndraw 4\noutcome card[1] > 0".parse().unwrap());
+    let (rows, mut module) = gpu::generate(&job.program, &job.numbering, watch).unwrap();
+    // Each state counts 64 times, which spares a slow adapter the billions.
+    module.wgsl =
+        module.wgsl.replace("record_in_output(bin, states);", "record_in_output(bin, 64u * states);");
+    let mut kernel = Kernel::new(device, module.wgsl, module.tables, 4, watch).unwrap();
+    let states = 0..rows.end_of_batch(0..1 << 27);
+    let Batch { arguments, workgroups, output_words } = rows.batch(states.clone());
+    let (ticket, mut counts) = (kernel.submit(&arguments, workgroups, output_words).unwrap(), vec![0]);
+    rows.accept(0..64 * states.end, &kernel.collect(ticket).unwrap(), &mut counts).unwrap();
+    assert!(counts[0] > 1 << 32);
 }
 
 #[test]
@@ -92,7 +151,7 @@ fn shaders_are_portable() {
     let random = (0..200).map(|seed| random_scenario(seed, u64::MAX));
     let mut translated = 0;
     for scenario in built_ins.chain(chosen_scenarios()).chain(random) {
-        match wgsl(&scenario) {
+        match scenario.wgsl(&Options::default()) {
             Err(error) if error.kind() == ErrorKind::Limit => continue,
             wgsl => assert_portable(&wgsl.unwrap()),
         }
@@ -107,10 +166,13 @@ fn both_kernels_number_states_alike_up_to_2_to_the_64() {
     let texts = [
         "deck 1..60\ndraw 10\ncoin c\noutcome sum(card * pos) + count(c)",
         "deck 1..100\ndraw 4\nroll r in -2147483648..2147483647\ncoin c\noutcome r % 1000 + sum(card * pos)",
+        "deck 1..90\ndraw 16\noutcome sum(card)",
+        "deck 1..80\ndraw 14\noutcome card[1] + 81 * sum(card % 9 over 2..14)",
     ];
     for text in texts {
-        let job = Enumeration::new(&text.parse().unwrap()).unwrap();
-        let windows = [1 << 32, 1 << 33, 1 << 53, job.states / 3, job.states - 50_000]
+        let scenario: Scenario = text.parse().unwrap();
+        let job = Enumeration::new(&scenario, &scenario.hand_groups(&Options::default()).unwrap()).unwrap();
+        let windows = [1 << 32, 1 << 33, 1 << 53, job.numbering.size / 3, job.numbering.size - 50_000]
             .map(|at| at - 50_000..at + 50_000);
         let on_cpu = tally(&job, &mut *job.cpu(&Watch::default()).unwrap(), &windows);
         assert_eq!(on_cpu.iter().sum::<u64>(), 500_000);
@@ -138,7 +200,7 @@ fn a_device_lost_part_way_costs_no_count() {
             device: crate::backend::gpu::Device,
             watch: &Watch,
         ) -> Result<Box<dyn Engine<Vec<u64>> + '_>> {
-            Ok(Box::new(Countdown(self.0.gpu(device.clone(), watch)?, device, 4)))
+            Ok(Box::new(Countdown(self.0.gpu(device.clone(), watch)?, device, 9)))
         }
     }
     impl Engine<Vec<u64>> for Countdown<'_> {
@@ -152,8 +214,8 @@ fn a_device_lost_part_way_costs_no_count() {
     }
 
     gpu_or_skip!();
-    let job = Doomed(Enumeration::new(&Scenario::open("open").unwrap()).unwrap());
-    let (mut counts, all) = (job.empty_tally(), 0..job.0.states);
+    let job = Doomed(ordered(&Scenario::open("open").unwrap()));
+    let (mut counts, all) = (job.empty_tally(), 0..job.0.numbering.size);
     let stints =
         job::run(&job, all.clone(), &mut counts, &Options::default().backend(Backend::Gpu), &mut |_, _| {
             Ok(())
@@ -178,20 +240,18 @@ fn the_sample_reaches_every_thread_of_a_workgroup() {
             self.0.cpu(watch)
         }
         fn gpu(&self, device: Device, watch: &Watch) -> Result<Box<dyn Engine<Vec<u64>> + '_>> {
-            let (rows, mut module) = gpu::Rows::generate(&self.0.program)?;
-            module.wgsl = module
-                .wgsl
-                .replace("visit_row(row, row *", "visit_row(row - u32(thread == THREADS - 1u), row *");
-            Ok(Box::new(rows.engine(module, device, watch)?))
+            let (rows, mut module) = gpu::generate(&self.0.program, &self.0.numbering, watch)?;
+            module.wgsl =
+                module.wgsl.replace("visit_row(row);", "visit_row(row - u32(thread == THREADS - 1u));");
+            Ok(Box::new(rows.engine(&self.0.program, module, device, watch)?))
         }
     }
 
     gpu_or_skip!();
-    let job =
-        Miscompiled(Enumeration::new(&"deck 1..40\ndraw 6\noutcome sum(card)".parse().unwrap()).unwrap());
+    let job = Miscompiled(ordered(&"deck 1..40\ndraw 6\noutcome sum(card)".parse().unwrap()));
     let run = job::run(
         &job,
-        0..job.0.states / 50,
+        0..job.0.numbering.size / 50,
         &mut job.empty_tally(),
         &Options::default().backend(Backend::Gpu),
         &mut |_, _| Ok(()),
@@ -202,8 +262,8 @@ fn the_sample_reaches_every_thread_of_a_workgroup() {
 #[test]
 fn a_batch_that_was_cut_short_is_refused_whole() {
     let mut counts = [5, 5];
-    assert!(crate::backend::gpu::wgsl::accept_histogram(10..20, &[4, 3, 2], &mut counts).is_err());
+    assert!(crate::backend::gpu::wgsl::accept_histogram(10..20, &[4, 0, 3, 0, 2, 0], &mut counts).is_err());
     assert_eq!(counts, [5, 5]);
-    crate::backend::gpu::wgsl::accept_histogram(10..20, &[4, 3, 3], &mut counts).unwrap();
+    crate::backend::gpu::wgsl::accept_histogram(10..20, &[4, 0, 3, 0, 3, 0], &mut counts).unwrap();
     assert_eq!(counts, [9, 8]);
 }

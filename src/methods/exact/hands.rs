@@ -2,14 +2,14 @@
 
 use dashu_int::UBig;
 
+use super::Counter;
 use super::budget::{Budget, MOST_STEPS, OverBudget};
 use super::columns::{Columns, ROWS};
 use super::dealer::{Deal, PositionGroup};
 use super::partial::{self, Partials};
 use super::totals::{Term, Totals};
-use super::{Counter, symmetry};
 use crate::base::{Result, Watch};
-use crate::program::{Node, Program};
+use crate::program::{Node, Program, symmetry};
 
 pub struct Hands {
     totals: Totals,

@@ -15,7 +15,7 @@ mod dealer;
 pub mod hands;
 mod partial;
 mod sequence;
-mod symmetry;
+
 mod totals;
 
 use dashu_int::UBig;

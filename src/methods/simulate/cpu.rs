@@ -9,7 +9,9 @@ use std::ops::Range;
 
 use super::random::{self, RandomWord};
 use crate::backend::Engine;
-use crate::backend::cpu::{Input, LANES, Machine, Plane, Registers, Threads, transpose, vectorised};
+use crate::backend::cpu::{
+    Histogram, Input, LANES, Machine, Plane, Registers, Threads, transpose, vectorised,
+};
 use crate::base::{Result, Watch};
 use crate::program::{Program, Space};
 
@@ -32,6 +34,7 @@ pub struct Passes<'a> {
 
 struct DrawKernel<'a> {
     space: &'a Space,
+    bins: usize,
     seed: u64,
     words: Vec<RandomWord>,
     machine: Machine,
@@ -47,6 +50,7 @@ enum Field {
 
 struct DrawWorker {
     registers: Registers,
+    histogram: Histogram,
     random: Vec<PerLane>,
     /// Each digit; for a position, once decoded, its card's place in the deck.
     digits: Vec<PerLane>,
@@ -58,7 +62,8 @@ impl<'a> Passes<'a> {
     pub fn new(program: &'a Program, seed: u64, watch: &Watch) -> Result<Self> {
         let (space, machine) = (&program.space, Machine::new(program, &|_| true, watch)?);
         let packings = machine.lane_inputs.chunks(32).map(|inputs| packing(inputs, space.deck)).collect();
-        let kernel = DrawKernel { space, seed, words: RandomWord::all(space), machine, packings };
+        let kernel =
+            DrawKernel { space, bins: program.bins, seed, words: RandomWord::all(space), machine, packings };
         let first_step = FIRST_STEP / (kernel.machine.len() + 1000 * space.radixes.len()) as u64;
         Ok(Self { threads: Threads::new(first_step, LANES as u64), kernel })
     }
@@ -74,7 +79,7 @@ impl Engine<Vec<u64>> for Passes<'_> {
             )
         });
         for worker in self.threads.workers() {
-            worker.registers.histogram.drain_into(counts);
+            worker.histogram.drain_into(counts);
         }
         Ok(end)
     }
@@ -119,9 +124,10 @@ fn packing(inputs: &[Input], deck: usize) -> Vec<Field> {
 impl DrawKernel<'_> {
     fn worker(&self) -> DrawWorker {
         let mut registers = self.machine.registers();
-        self.machine.share(&mut registers, |_| unreachable!("every input varies"));
+        self.machine.share(&mut registers, 0, |_| unreachable!("every input varies"));
         DrawWorker {
             registers,
+            histogram: Histogram::new(self.bins),
             random: vec![[0; LANES]; 4],
             digits: vec![[0; LANES]; self.space.radixes.len()],
             packed: Box::new([0; LANES]),
@@ -136,7 +142,12 @@ impl DrawKernel<'_> {
             self.put_back(&mut worker.digits);
             self.pack(worker);
             let lanes = Plane::of(0..(draws.end - first).min(LANES as u64) as usize);
-            self.machine.pass(&mut worker.registers, worker.inputs.as_flattened(), &lanes);
+            self.machine.pass(
+                &mut worker.registers,
+                worker.inputs.as_flattened(),
+                &lanes,
+                &mut worker.histogram,
+            );
         }
     }
 

@@ -21,13 +21,15 @@ pub struct Draws {
 
 pub fn engine(program: &Program, seed: u64, device: Device, watch: &Watch) -> Result<Batches<Draws>> {
     let module = generate(program)?;
-    let kernel = Kernel::new(device, module.wgsl, module.tables, program.bins + 1, watch)?;
+    let kernel = Kernel::new(device, module.wgsl, module.tables, wgsl::histogram_words(program.bins), watch)?;
     let pace = Pace::new(WORKGROUP_DRAWS, MOST_WORKGROUPS * WORKGROUP_DRAWS);
     Ok(Batches::new(Draws { seed, bins: program.bins }, kernel, pace))
 }
 
 pub fn generate(program: &Program) -> Result<Module> {
-    let mut code = Code::new(program)?;
+    let prepared = wgsl::prepared(program)?;
+    let needed = vec![true; prepared.nodes.len()];
+    let mut code = Code::new(prepared, needed);
     code.constant("DRAWS_PER_THREAD", DRAWS_PER_THREAD);
     code.open("fn play(draw: vec2u, seed: vec2u) -> u32");
     for RandomWord { index, digits, product, threshold } in RandomWord::all(&program.space) {
@@ -68,7 +70,7 @@ impl Shader for Draws {
                 .map(|word| word as u32)
                 .into(),
             workgroups: count.div_ceil(WORKGROUP_DRAWS) as u32,
-            output_words: self.bins + 1,
+            output_words: wgsl::histogram_words(self.bins),
         }
     }
 

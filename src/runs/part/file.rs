@@ -1,19 +1,22 @@
 //! A part on disk: a header line and a body line, both JSON. `docs/long-runs.md` has the fields.
 //!
 //! Files of every released version must keep opening. That binds the meaning of an index too: the
-//! order of states in `space`, and the draws of `simulate::random`.
+//! order of states in `program::numbering`, and the draws of `simulate::random`.
 
 use std::io::{BufRead, BufReader, Read};
 
 use serde::{Deserialize, Serialize};
 
 use super::{Part, PartTally, RowsMark, Shard, Task};
+use crate::backend::Options;
 use crate::base::{ErrorKind, Result};
 use crate::language::{Scenario, Source};
+use crate::methods::enumerate::HandGroups;
 use crate::shuffle::faro::{Shuffle, sweep};
 
 const FORMAT: &str = "deckmath-part";
-const VERSION: u32 = 1;
+/// Version 2 adds the enumeration of unordered hands. Every other job is still written as version 1.
+const VERSIONS: std::ops::RangeInclusive<u32> = 1..=2;
 const MOST_HEADER_BYTES: u64 = 1024;
 /// Twice what 2^20 outcomes and the longest scenario can take.
 const MOST_BODY_BYTES: u64 = 96 << 20;
@@ -43,6 +46,7 @@ struct Body {
 #[serde(rename_all = "snake_case")]
 enum StoredJob {
     Enumerate { scenario: StoredScenario },
+    EnumerateHands { scenario: StoredScenario, groups: HandGroups },
     Simulate { scenario: StoredScenario, draws: u64, seed: u64 },
     Sweep { from: u64, to: u64, out_shuffle: bool },
 }
@@ -73,14 +77,18 @@ impl Part {
             PartTally::Orders(orders) => Sums::Orders(orders.clone()),
         };
         let Self { task, shard, range, next, rows, .. } = self;
-        sealed(&line(&Body {
-            job: task.into(),
-            shard: *shard,
-            range: [range.start, range.end],
-            next: *next,
-            rows: *rows,
-            result,
-        }))
+        let version = if task.hand_groups().is_none_or(HandGroups::is_empty) { 1 } else { 2 };
+        sealed(
+            version,
+            &line(&Body {
+                job: task.into(),
+                shard: *shard,
+                range: [range.start, range.end],
+                next: *next,
+                rows: *rows,
+                result,
+            }),
+        )
     }
 
     /// Reads a file, which messages call `name`.
@@ -130,13 +138,9 @@ fn line(value: &impl Serialize) -> Vec<u8> {
     line
 }
 
-fn sealed(body: &[u8]) -> Vec<u8> {
-    let header = Header {
-        format: FORMAT.into(),
-        version: VERSION,
-        bytes: body.len() as u64,
-        crc32: crc32fast::hash(body),
-    };
+fn sealed(version: u32, body: &[u8]) -> Vec<u8> {
+    let header =
+        Header { format: FORMAT.into(), version, bytes: body.len() as u64, crc32: crc32fast::hash(body) };
     [&line(&header), body].concat()
 }
 
@@ -148,9 +152,10 @@ fn unsealed(mut reader: impl BufRead) -> Result<Vec<u8>, String> {
     let header = serde_json::from_slice(&first_line).ok().filter(|header: &Header| header.format == FORMAT);
     let Header { version, bytes, crc32, .. } =
         header.ok_or("is not a deckmath shard or checkpoint, or is truncated")?;
-    if version != VERSION {
+    if !VERSIONS.contains(&version) {
         return Err(format!(
-            "has format version {version}, and this deckmath reads version {VERSION}; a newer one may read it"
+            "has format version {version}, and this deckmath reads up to version {}; a newer one may read it",
+            VERSIONS.end()
         ));
     }
     reader.take(MOST_BODY_BYTES).read_to_end(&mut body).map_err(unreadable)?;
@@ -175,7 +180,12 @@ impl From<&Task> for StoredJob {
                 .collect(),
         };
         match *task {
-            Task::Enumerate(ref scenario) => Self::Enumerate { scenario: rules(scenario) },
+            Task::Enumerate(ref scenario, ref groups) if groups.is_empty() => {
+                Self::Enumerate { scenario: rules(scenario) }
+            }
+            Task::Enumerate(ref scenario, ref groups) => {
+                Self::EnumerateHands { scenario: rules(scenario), groups: groups.clone() }
+            }
             Task::Simulate(ref scenario, draws, seed) => {
                 Self::Simulate { scenario: rules(scenario), draws, seed }
             }
@@ -193,7 +203,14 @@ impl StoredJob {
             Scenario::new(Source::new(name, text), &settings)
         };
         Ok(match self {
-            Self::Enumerate { scenario } => Task::Enumerate(checked(scenario)?),
+            Self::Enumerate { scenario } => Task::Enumerate(checked(scenario)?, HandGroups::default()),
+            Self::EnumerateHands { scenario, groups } => {
+                let scenario = checked(scenario)?;
+                if !groups.is_within(&scenario.hand_groups(&Options::default())?) {
+                    return Err(ErrorKind::Input.says("it ignores an order that the rules can see"));
+                }
+                Task::Enumerate(scenario, groups)
+            }
             Self::Simulate { scenario, draws, seed } => Task::Simulate(checked(scenario)?, draws, seed),
             Self::Sweep { from, to, out_shuffle } => {
                 Task::Sweep(from..=to, if out_shuffle { Shuffle::Out } else { Shuffle::In })
@@ -217,7 +234,7 @@ mod tests {
         let bodies = samples.map(|sample| unsealed(sample).unwrap());
         let accepted = fuzz(5_000, |rng| {
             let body = rng.choice(&bodies).unwrap();
-            let file = sealed(&mutated(body, body, rng));
+            let file = sealed(1, &mutated(body, body, rng));
             let file = if rng.u8(..8) == 0 { mutated(&file, body, rng) } else { file };
             let part = Part::read("sample", &file[..]);
             part.is_ok_and(|part| part.result().is_ok() && Part::read("copy", &part.to_bytes()[..]).is_ok())

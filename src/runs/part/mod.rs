@@ -94,6 +94,11 @@ impl Part {
         }
     }
 
+    /// How many items it has done, in this run and earlier ones.
+    pub fn items_done(&self) -> u64 {
+        self.next - self.range.start
+    }
+
     /// Whether nothing is left to do.
     pub fn is_finished(&self) -> bool {
         self.next == self.range.end

@@ -3,11 +3,11 @@
 use std::ops::{ControlFlow, Range, RangeInclusive};
 
 use super::Checkpointer;
-use crate::backend::{Options, WorkShare, job};
+use crate::backend::{Merge, Options, WorkShare, job};
 use crate::base::{Diagnostic, Result};
 use crate::language::Scenario;
 use crate::methods::Distribution;
-use crate::methods::enumerate::Enumeration;
+use crate::methods::enumerate::{self, Enumeration, HandGroups};
 use crate::methods::simulate::Simulation;
 use crate::shuffle::faro::Shuffle;
 use crate::shuffle::faro::sweep::{self, Summary, Sweep, Window};
@@ -15,8 +15,8 @@ use crate::shuffle::faro::sweep::{self, Summary, Sweep, Window};
 /// A job that is a range of items with a result that adds up.
 #[derive(Clone, Debug)]
 pub enum Task {
-    /// The states of a scenario.
-    Enumerate(Scenario),
+    /// The states of a scenario, but for the order within these groups.
+    Enumerate(Scenario, HandGroups),
     /// The draws of a simulation: how many, then the seed.
     Simulate(Scenario, u64, u64),
     /// The even sizes of a window.
@@ -45,9 +45,7 @@ pub type StepObserver<'a> =
 impl PartTally {
     pub fn merge(&mut self, other: &Self) {
         match (self, other) {
-            (Self::Bins(sums), Self::Bins(more)) => {
-                sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more)
-            }
+            (Self::Bins(sums), Self::Bins(more)) => sums.merge(more),
             (Self::Orders(sums), Self::Orders(more)) => sums.merge(more),
             _ => unreachable!("parts of one task have one kind of tally"),
         }
@@ -57,7 +55,7 @@ impl PartTally {
 impl Task {
     pub(super) fn items(&self) -> Result<u64> {
         match self {
-            Self::Enumerate(scenario) => Enumeration::states(scenario),
+            Self::Enumerate(scenario, groups) => Ok(Enumeration::numbering(scenario, groups)?.size),
             Self::Simulate(_, draws, _) => Ok(*draws),
             Self::Sweep(sizes, shuffle) => Ok(Window::new(sizes.clone(), *shuffle)?.decks),
         }
@@ -65,9 +63,14 @@ impl Task {
 
     pub(super) fn scenario(&self) -> Option<&Scenario> {
         match self {
-            Self::Enumerate(scenario) | Self::Simulate(scenario, ..) => Some(scenario),
+            Self::Enumerate(scenario, _) | Self::Simulate(scenario, ..) => Some(scenario),
             Self::Sweep(..) => None,
         }
+    }
+
+    /// Those of an enumeration.
+    pub fn hand_groups(&self) -> Option<&HandGroups> {
+        if let Self::Enumerate(_, groups) = self { Some(groups) } else { None }
     }
 
     pub(super) fn empty_tally(&self) -> PartTally {
@@ -80,7 +83,8 @@ impl Task {
     /// In words, without the scenario.
     fn description(&self) -> String {
         match self {
-            Self::Enumerate(_) => "an enumeration".into(),
+            Self::Enumerate(_, groups) if groups.is_empty() => "an enumeration of every ordering".into(),
+            Self::Enumerate(..) => "an enumeration of unordered hands".into(),
             Self::Simulate(_, draws, seed) => format!("a simulation of {draws} draws with seed {seed}"),
             Self::Sweep(sizes, shuffle) => {
                 format!("a sweep of {shuffle}-shuffles from {} to {}", sizes.start(), sizes.end())
@@ -89,11 +93,11 @@ impl Task {
     }
 
     /// How this differs from `other`, if it does. A scenario may have moved to another path.
-    pub(super) fn difference(&self, other: &Self) -> Option<String> {
-        if self.description() != other.description() {
-            return Some(format!("it is {}, not {}", self.description(), other.description()));
+    pub(super) fn difference(&self, task: &Self) -> Option<String> {
+        if self.description() != task.description() {
+            return Some(format!("it is {}, not {}", self.description(), task.description()));
         }
-        let (own, other) = (self.scenario()?, other.scenario()?);
+        let (own, other) = (self.scenario()?, task.scenario()?);
         let settled = |scenario: &Scenario| {
             let params = Vec::from_iter(scenario.params.iter().map(|param| param.values.clone()));
             (params, Vec::from_iter(scenario.chances.iter().map(|chance| chance.range)))
@@ -101,7 +105,10 @@ impl Task {
         if own.source().text() != other.source().text() {
             return Some(format!("the text of its scenario, {}, is different", own.source().name()));
         }
-        (settled(own) != settled(other)).then(|| "its params were set to other values".into())
+        if settled(own) != settled(other) {
+            return Some("its params were set to other values".into());
+        }
+        (self.hand_groups() != task.hand_groups()).then(|| "it ignores the order of other positions".into())
     }
 
     pub(super) fn run(
@@ -118,8 +125,8 @@ impl Task {
             go_on(after_step(checkpointer, next, &|| PartTally::Bins(bins.clone())))
         };
         match (self, tally) {
-            (Self::Enumerate(scenario), PartTally::Bins(bins)) => {
-                job::run(&Enumeration::new(scenario)?, range, bins, options, &mut after_bins)
+            (Self::Enumerate(scenario, groups), PartTally::Bins(bins)) => {
+                job::run(&Enumeration::new(scenario, groups)?, range, bins, options, &mut after_bins)
             }
             (Self::Simulate(scenario, _, seed), PartTally::Bins(bins)) => {
                 job::run(&Simulation::new(scenario, *seed), range, bins, options, &mut after_bins)
@@ -138,7 +145,10 @@ impl Task {
 
     pub(super) fn result(&self, tally: &PartTally) -> Result<TaskResult<'_>> {
         Ok(match (self, tally) {
-            (Self::Enumerate(scenario) | Self::Simulate(scenario, ..), PartTally::Bins(bins)) => {
+            (Self::Enumerate(scenario, groups), PartTally::Bins(bins)) => {
+                TaskResult::Counts(scenario, enumerate::distribution(scenario, groups, bins))
+            }
+            (Self::Simulate(scenario, ..), PartTally::Bins(bins)) => {
                 TaskResult::Counts(scenario, Distribution::from_bins(scenario, bins))
             }
             (Self::Sweep(sizes, shuffle), PartTally::Orders(orders)) => {

@@ -13,7 +13,8 @@ use super::Device;
 use crate::base::{ErrorKind, Result, Watch};
 
 /// A batch is sized for tens of milliseconds, but the first also waits for the driver's compiler.
-const PATIENCE: Duration = Duration::from_secs(120);
+const FIRST_PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(15);
 const ARGUMENT_BYTES: u64 = 4096;
 
 pub struct Kernel {
@@ -22,6 +23,9 @@ pub struct Kernel {
     bindings: wgpu::BindGroup,
     arguments: wgpu::Buffer,
     output: wgpu::Buffer,
+    /// Those of batches that have been collected.
+    spare_readbacks: Vec<wgpu::Buffer>,
+    patience: Duration,
     watch: Watch,
 }
 
@@ -29,6 +33,7 @@ pub struct Kernel {
 pub struct Ticket {
     submission: wgpu::SubmissionIndex,
     readback: wgpu::Buffer,
+    bytes: u64,
     mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
 }
 
@@ -70,16 +75,26 @@ impl Kernel {
                 entries: &entries,
             });
             let pipeline = compile(device, wgsl, &layout);
-            Ok(Self { gpu: gpu.clone(), pipeline, bindings, arguments, output, watch })
+            Ok(Self {
+                gpu: gpu.clone(),
+                pipeline,
+                bindings,
+                arguments,
+                output,
+                spare_readbacks: Vec::new(),
+                patience: FIRST_PATIENCE,
+                watch,
+            })
         })
     }
 
     /// Queues a batch, whose first `output_words` will be read back.
-    pub fn submit(&self, arguments: &[u32], workgroups: u32, output_words: usize) -> Result<Ticket> {
-        let Device { device, queue, .. } = &self.gpu;
+    pub fn submit(&mut self, arguments: &[u32], workgroups: u32, output_words: usize) -> Result<Ticket> {
+        let (Device { device, queue, .. }, spare) = (&self.gpu, self.spare_readbacks.pop());
         self.gpu.attempt(|| {
             let bytes = 4 * output_words as u64;
-            let readback = buffer(device, bytes, Usage::MAP_READ | Usage::COPY_DST);
+            let readback = spare
+                .unwrap_or_else(|| buffer(device, self.output.size(), Usage::MAP_READ | Usage::COPY_DST));
             queue.write_buffer(&self.arguments, 0, bytemuck::cast_slice(arguments));
             let mut encoder = device.create_command_encoder(&Default::default());
             encoder.clear_buffer(&self.output, 0, Some(bytes));
@@ -91,24 +106,30 @@ impl Kernel {
             encoder.copy_buffer_to_buffer(&self.output, 0, &readback, 0, bytes);
             let submission = queue.submit([encoder.finish()]).ok_or("a batch was refused")?;
             let (sender, mapped) = mpsc::channel();
-            readback.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
-            Ok(Ticket { submission, readback, mapped })
+            readback.map_async(wgpu::MapMode::Read, ..bytes, move |result| _ = sender.send(result));
+            Ok(Ticket { submission, readback, bytes, mapped })
         })
     }
 
     /// Waits for a batch and returns its output.
-    pub fn collect(&self, Ticket { submission, readback, mapped }: Ticket) -> Result<Vec<u32>> {
+    pub fn collect(&mut self, Ticket { submission, readback, bytes, mapped }: Ticket) -> Result<Vec<u32>> {
         self.wait_for(&submission)?;
-        self.gpu.attempt(|| {
+        self.patience = PATIENCE;
+        let output = self.gpu.attempt(|| {
             let mapped = mapped.try_recv().map_err(|_| "a batch never came back")?;
             mapped.map_err(|error| error.to_string())?;
-            let bytes = readback.get_mapped_range(..).map_err(|error| error.to_string())?;
-            Ok(bytemuck::pod_collect_to_vec(&bytes))
-        })
+            let output = bytemuck::pod_collect_to_vec(
+                &readback.get_mapped_range(..bytes).map_err(|error| error.to_string())?,
+            );
+            readback.unmap();
+            Ok(output)
+        })?;
+        self.spare_readbacks.push(readback);
+        Ok(output)
     }
 
     fn wait_for(&self, submission: &wgpu::SubmissionIndex) -> Result {
-        for _ in 0..PATIENCE.div_duration_f64(Watch::GLANCE) as u32 {
+        for _ in 0..self.patience.div_duration_f64(Watch::GLANCE) as u32 {
             let wait = wgpu::PollType::Wait {
                 submission_index: Some(submission.clone()),
                 timeout: Some(Watch::GLANCE),

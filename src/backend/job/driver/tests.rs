@@ -1,60 +1,67 @@
 use std::sync::{Arc, Mutex};
 
 use super::*;
-use crate::base::{ErrorKind, Event, Watch};
-use crate::testing::gpu_or_skip;
+use crate::backend::Engine;
+use crate::backend::job::guard::SAMPLE;
+use crate::base::{Event, Watch};
+use crate::testing::{gpu_or_skip, open_gpu};
 
-/// Records the stretches it is given. A step sleeps, so that the driver sees the intended speeds.
-struct Stretches {
+/// Counts its items and adds them up. A step sleeps, so that the driver sees the intended speeds.
+struct Sums {
     cpu: Script,
-    gpu: Script,
+    /// Taken by the GPUs in turn.
+    gpus: Mutex<Vec<Script>>,
 }
 
 #[derive(Clone, Copy)]
 struct Script {
     items_a_step: u64,
     steps_until_failure: u32,
-    miscounts: bool,
+    steps_until_miscounting: u32,
 }
 
-fn steady(items_a_step: u64) -> Script {
-    Script { items_a_step, steps_until_failure: u32::MAX, miscounts: false }
+fn steady(samples_a_step: u64) -> Script {
+    Script {
+        items_a_step: samples_a_step * SAMPLE,
+        steps_until_failure: u32::MAX,
+        steps_until_miscounting: u32::MAX,
+    }
 }
 
-impl Job for Stretches {
-    /// Adjacent stretches are joined.
-    type Tally = Vec<Range<u64>>;
-    const FASTER_ROUTE: &str = "Walk.";
+impl Job for Sums {
+    type Tally = Vec<u64>;
 
-    fn empty_tally(&self) -> Self::Tally {
-        Vec::new()
+    const FASTER_ROUTE: &str = "walk";
+
+    fn empty_tally(&self) -> Vec<u64> {
+        vec![0; 2]
     }
 
-    fn cpu(&self, _: &Watch) -> Result<Box<dyn Engine<Self::Tally>>> {
+    fn cpu(&self, _: &Watch) -> Result<Box<dyn Engine<Vec<u64>>>> {
         Ok(Box::new(self.cpu))
     }
 
-    fn gpu(&self, _: gpu::Device, _: &Watch) -> Result<Box<dyn Engine<Self::Tally>>> {
-        Ok(Box::new(self.gpu))
+    fn gpu(&self, _: Device, _: &Watch) -> Result<Box<dyn Engine<Vec<u64>>>> {
+        Ok(Box::new(self.gpus.lock().unwrap().remove(0)))
     }
 }
 
-impl Engine<Vec<Range<u64>>> for Script {
-    fn step(&mut self, remaining: Range<u64>, tally: &mut Vec<Range<u64>>) -> Result<u64> {
-        std::thread::sleep(TRIAL / 4);
+impl Engine<Vec<u64>> for Script {
+    fn step(&mut self, remaining: Range<u64>, tally: &mut Vec<u64>) -> Result<u64> {
+        let items = self.items_a_step.min(remaining.end - remaining.start);
+        std::thread::sleep((TRIAL / 8).mul_f64(items as f64 / self.items_a_step as f64));
         self.steps_until_failure =
             self.steps_until_failure.checked_sub(1).ok_or(ErrorKind::Gpu.says("unplugged"))?;
-        let end = remaining.end.min(remaining.start + self.items_a_step);
-        match tally.last_mut() {
-            Some(last) if last.end == remaining.start => last.end = end,
-            _ => tally.push(remaining.start + u64::from(self.miscounts)..end),
-        }
-        Ok(end)
+        self.steps_until_miscounting = self.steps_until_miscounting.saturating_sub(1);
+        let sum =
+            items * remaining.start + items * (items - 1) / 2 + u64::from(self.steps_until_miscounting == 0);
+        tally.merge(&vec![items, sum]);
+        Ok(remaining.start + items)
     }
 }
 
 /// Whether each share was a GPU's, and the notes.
-fn drive(backend: Backend, job: Stretches, total: u64) -> Result<(Vec<bool>, String)> {
+fn drive(backend: Backend, cpu: Script, gpus: &[Script], samples: u64) -> Result<(Vec<bool>, String)> {
     let notes = Arc::new(Mutex::new(String::new()));
     let heard = notes.clone();
     let options = Options::default().backend(backend).observer(move |event| {
@@ -62,59 +69,55 @@ fn drive(backend: Backend, job: Stretches, total: u64) -> Result<(Vec<bool>, Str
             *heard.lock().unwrap() += &note;
         }
     });
-    let mut tally = Vec::new();
-    let driver = Driver {
-        job: &job,
-        total,
-        remaining: 0..total,
-        tally: &mut tally,
-        options: &options,
-        after_step: &mut |_, _| Ok(()),
-    };
-    let shares = driver.run(crate::testing::open_gpu)?;
-    assert_eq!((tally.len(), &tally[0]), (1, &(0..total)), "every item once");
+    let (job, total, mut tally) = (Sums { cpu, gpus: Mutex::new(gpus.into()) }, samples * SAMPLE, vec![0; 2]);
+    let open = || Ok(gpus.iter().map(|_| open_gpu()).collect());
+    let shares = Driver::new(&job, 0..total, &mut tally, &options, &mut |_, _| Ok(()))?.run(open)?;
+    assert_eq!(tally, [total, total * (total - 1) / 2], "every item once");
     assert_eq!(shares.iter().map(|share| share.items).sum::<u64>(), total);
     let on_gpu = shares.iter().map(|share| matches!(share.processor, Processor::Gpu(_)));
     Ok((on_gpu.collect(), notes.lock().unwrap().clone()))
 }
 
 #[test]
-fn auto_moves_a_long_job_to_a_faster_gpu() {
+fn auto_shares_a_long_job_by_speed() {
     gpu_or_skip!();
-    let job = Stretches { cpu: steady(SAMPLE), gpu: steady(100 * SAMPLE) };
-    assert_eq!(drive(Backend::Auto, job, 1000 * SAMPLE).unwrap(), (vec![false, true], String::new()));
+    assert_eq!(
+        drive(Backend::Auto, steady(10), &[steady(1000), steady(100)], 40_000).unwrap(),
+        (vec![false, true, true], String::new())
+    );
+    assert_eq!(drive(Backend::Auto, steady(100), &[steady(1)], 6000).unwrap().0, [true, false]);
 }
 
 #[test]
-fn auto_leaves_a_slower_gpu() {
+fn the_others_finish_what_a_failed_gpu_began() {
     gpu_or_skip!();
-    let job = Stretches { cpu: steady(100 * SAMPLE), gpu: steady(SAMPLE) };
-    assert_eq!(drive(Backend::Auto, job, 3000 * SAMPLE).unwrap().0, [true, false]);
-}
-
-#[test]
-fn the_cpu_finishes_what_a_failed_gpu_began() {
-    gpu_or_skip!();
-    let job = Stretches { cpu: steady(SAMPLE), gpu: Script { steps_until_failure: 3, ..steady(SAMPLE) } };
-    let (shares, notes) = drive(Backend::Gpu, job, 5 * SAMPLE).unwrap();
-    assert_eq!(shares, [true, false]);
-    assert!(notes.contains("unplugged"), "{notes}");
+    let failing = Script { steps_until_failure: 4, ..steady(1) };
+    let (shares, notes) = drive(Backend::Gpu, steady(1), &[failing], 9).unwrap();
+    assert!(shares == [true, false] && notes.contains("unplugged; the CPU carries on"), "{notes}");
+    let (shares, notes) = drive(Backend::Gpu, steady(1), &[failing, steady(1)], 40).unwrap();
+    assert!(shares == [true, false, true] && notes.contains("the others carry on"), "{shares:?} {notes}");
 }
 
 #[test]
 fn a_gpu_that_miscounts_is_not_used() {
     gpu_or_skip!();
-    let job = || Stretches { cpu: steady(SAMPLE), gpu: Script { miscounts: true, ..steady(SAMPLE) } };
-    assert_eq!(drive(Backend::Gpu, job(), SAMPLE).unwrap_err().kind(), ErrorKind::Gpu);
-    let (shares, notes) = drive(Backend::Auto, job(), 30 * SAMPLE).unwrap();
-    assert_eq!(shares, [false]);
-    assert!(notes.contains("disagrees with the CPU"), "{notes}");
+    let wrong = [Script { steps_until_miscounting: 0, ..steady(1) }];
+    assert_eq!(drive(Backend::Gpu, steady(1), &wrong, 1).unwrap_err().kind(), ErrorKind::Gpu);
+    let (shares, notes) = drive(Backend::Auto, steady(1), &wrong, 60).unwrap();
+    assert!(shares == [false] && notes.contains("disagrees with the CPU"), "{notes}");
+}
+
+#[test]
+fn what_a_gpu_did_since_its_last_good_check_is_done_again() {
+    gpu_or_skip!();
+    let (shares, notes) =
+        drive(Backend::Gpu, steady(100), &[Script { steps_until_miscounting: 5, ..steady(1) }], 500).unwrap();
+    assert!(shares == [false] && notes.contains("disagrees with the CPU"), "{notes}");
 }
 
 #[test]
 fn more_than_a_day_needs_force() {
-    let job = Stretches { cpu: steady(1), gpu: steady(1) };
-    let error = drive(Backend::Cpu, job, 1 << 40).unwrap_err();
+    let error = drive(Backend::Cpu, Script { items_a_step: 1, ..steady(1) }, &[], 1 << 30).unwrap_err();
     assert!(error.kind() == ErrorKind::NeedsForce && error.message().contains("years"), "{error}");
-    assert_eq!(error.help(), ["Walk."]);
+    assert_eq!(error.help(), ["walk"]);
 }

@@ -83,6 +83,10 @@ impl Job for Sweep {
         Tally::default()
     }
 
+    fn is_streamed(&self) -> bool {
+        self.keeps_rows()
+    }
+
     fn cpu(&self, _: &Watch) -> Result<Box<dyn Engine<Tally> + '_>> {
         Ok(Box::new(cpu::Segments::new(self)))
     }

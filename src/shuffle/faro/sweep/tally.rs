@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::window::{COLUMNS, ROWS, Window};
+use crate::backend::Merge;
 use crate::backend::cpu::vectorised;
 
 /// Lines that are counted one by one. Together they hold some 99% of the primes.
@@ -67,17 +68,6 @@ impl Tally {
         }
     }
 
-    /// Adds another part of the same window.
-    pub fn merge(&mut self, other: &Self) {
-        let add =
-            |sums: &mut [u64], more: &[u64]| sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
-        self.decks += other.decks;
-        self.order_sum += other.order_sum;
-        add(&mut self.lines, &other.lines);
-        add(&mut self.prime_lines, &other.prime_lines);
-        other.density.iter().for_each(|(&column, counts)| add(self.column(column), counts));
-    }
-
     /// Whether a tally from a file has the shape and the totals of one of `decks` sizes.
     pub fn could_be_of(&self, decks: u64) -> bool {
         let sum = |counts: &[u64]| counts.iter().copied().map(u128::from).sum::<u128>();
@@ -116,4 +106,17 @@ fn near_lines(first_span: u64, orders: &[u64]) -> Vec<bool> {
         );
     }
     near
+}
+
+impl Merge for Tally {
+    /// Adds another part of the same window.
+    fn merge(&mut self, other: &Self) {
+        let add =
+            |sums: &mut [u64], more: &[u64]| sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+        self.decks += other.decks;
+        self.order_sum += other.order_sum;
+        add(&mut self.lines, &other.lines);
+        add(&mut self.prime_lines, &other.prime_lines);
+        other.density.iter().for_each(|(&column, counts)| add(self.column(column), counts));
+    }
 }

@@ -2,8 +2,8 @@ use std::ops::Range;
 
 use super::gpu::{SweepShader, WGSL};
 use super::*;
-use crate::backend::Backend;
 use crate::backend::gpu::Shader;
+use crate::backend::{Backend, Merge};
 use crate::base::ErrorKind;
 use crate::shuffle::faro::order;
 use crate::testing::assert_portable;

@@ -4,6 +4,8 @@
 //! it is one full adder: bit 0 is `a ^ b ^ c` and bit 1 their majority. Comparing it with 2 is bit 1
 //! itself. Those three gates do what would take an addition and a comparison for each state.
 
+use std::hash::Hash;
+
 use super::gates::{Circuit, Wire};
 use crate::base::Interval;
 
@@ -54,15 +56,20 @@ impl Word {
     }
 }
 
-impl Circuit {
+impl<I: Clone + Eq + Hash> Circuit<I> {
+    /// The latest of its bits' stages.
+    pub fn stage_of(&self, word: &Word) -> usize {
+        word.bits.iter().map(|bit| self.stages[bit.gate()]).fold(self.stages[word.sign.gate()], usize::max)
+    }
+
     /// Adds column by column, so `count` costs about one adder a term and `bits` nothing at all.
     pub fn sum(&mut self, terms: &[Word], range: Interval) -> Word {
         let mut carries = Vec::new();
         Word::new(range, |bit| {
             let mut column = std::mem::take(&mut carries);
             column.extend(terms.iter().map(|term| term.bit(bit)).filter(|&wire| wire != Wire::FALSE));
-            // What is the same in all lanes goes first, and so is added up outside them.
-            column.sort_by_key(|wire| self.varies[wire.gate()]);
+            // What is known early goes first, and so is added up less often.
+            column.sort_by_key(|wire| self.stages[wire.gate()]);
             let Some((&first, rest)) = column.split_first() else {
                 return Wire::FALSE;
             };

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::build::Builder;
+use super::{Id, Node, Program};
 use crate::base::{Result, Watch};
-use crate::program::{Id, Node, Program};
 
 /// Splits `positions` into groups, within which cards may change places, with their spins, without
 /// changing the outcome.
@@ -60,4 +61,24 @@ fn sorted(mut node: Node) -> Node {
         _ => {}
     }
     node
+}
+
+impl Program {
+    /// The same rules with position `order[p]` moved to `p`. Within a deal that changes no count.
+    pub fn with_positions(&self, order: &[usize]) -> Self {
+        let moved = |position: usize| {
+            order.iter().position(|&old| old == position).expect("every position has a place")
+        };
+        Builder::rewrite(self, &[], |builder, node, _| {
+            builder.add(match node {
+                Node::Card { position, swaps, table } => {
+                    Node::Card { position: moved(position), swaps, table }
+                }
+                Node::Digit(digit) => Node::Digit(
+                    self.space.spun(digit).map_or(digit, |position| self.space.spin(moved(position))),
+                ),
+                node => node,
+            })
+        })
+    }
 }

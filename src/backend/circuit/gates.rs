@@ -1,7 +1,7 @@
 //! A logic circuit that simplifies itself as it is built.
 
+use std::hash::Hash;
 use std::ops::Not;
-use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -47,15 +47,6 @@ impl Not for Wire {
     }
 }
 
-/// One bit of a state.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Input {
-    /// Whether the card at `position` is marked. `marks` is indexed by place in the deck.
-    Card { position: usize, marks: Arc<[bool]> },
-    /// A bit of a spin, a coin or a roll.
-    Digit { digit: usize, bit: u32 },
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Gate {
     False,
@@ -88,31 +79,31 @@ impl Gate {
 }
 
 /// Gates in an order where operands come first. The operands of one gate are different gates.
-pub struct Circuit {
+pub struct Circuit<I> {
     pub gates: Vec<Gate>,
-    /// Whether each gate can differ between the lanes of a plane. The others are worked out once.
-    pub varies: Vec<bool>,
-    pub inputs: Vec<Input>,
+    /// The latest stage of any input that each gate reads. A gate is worked out again only when that changes.
+    pub stages: Vec<usize>,
+    pub inputs: Vec<I>,
     known_gates: FxHashMap<Gate, Wire>,
-    known_inputs: FxHashMap<Input, Wire>,
+    known_inputs: FxHashMap<I, Wire>,
 }
 
-impl Circuit {
+impl<I: Clone + Eq + Hash> Circuit<I> {
     pub fn new() -> Self {
         Self {
             gates: vec![Gate::False],
-            varies: vec![false],
+            stages: vec![0],
             inputs: Vec::new(),
             known_gates: FxHashMap::default(),
             known_inputs: FxHashMap::default(),
         }
     }
 
-    pub fn input(&mut self, input: Input, varies: bool) -> Wire {
+    pub fn input(&mut self, input: I, stage: usize) -> Wire {
         if let Some(&wire) = self.known_inputs.get(&input) {
             return wire;
         }
-        let wire = self.push(Gate::Input(self.inputs.len() as u32), varies);
+        let wire = self.push(Gate::Input(self.inputs.len() as u32), stage);
         self.inputs.push(input.clone());
         self.known_inputs.insert(input, wire);
         wire
@@ -171,18 +162,55 @@ impl Circuit {
         }
     }
 
+    /// Which gates `outputs` need, if those that are `given` need none.
+    pub fn needed(&self, outputs: &[Wire], given: impl Fn(usize) -> bool) -> Vec<bool> {
+        let mut needed = vec![false; self.gates.len()];
+        outputs.iter().for_each(|output| needed[output.gate()] = true);
+        for (index, gate) in self.gates.iter().enumerate().rev() {
+            if needed[index] && !given(index) {
+                gate.operands().iter().for_each(|operand| needed[operand.gate()] = true);
+            }
+        }
+        needed
+    }
+
+    /// What `outputs` need, as a new circuit in which `replace` says what each gate that is `given` becomes.
+    /// Every input must be given.
+    pub fn rebuilt<J: Clone + Eq + Hash>(
+        &self,
+        outputs: &[Wire],
+        given: impl Fn(usize) -> bool,
+        mut replace: impl FnMut(&mut Circuit<J>, usize) -> Wire,
+    ) -> (Circuit<J>, Vec<Wire>) {
+        let (mut new, mut became) = (Circuit::new(), vec![Wire::FALSE; self.gates.len()]);
+        let renamed = |became: &[Wire], wire: Wire| became[wire.gate()].negated_if(wire.is_negated());
+        for (index, is_needed) in self.needed(outputs, &given).into_iter().enumerate().skip(1) {
+            became[index] = match self.gates[index].with_operands(|wire| renamed(&became, wire)) {
+                _ if !is_needed => continue,
+                _ if given(index) => replace(&mut new, index),
+                Gate::False | Gate::Input(_) => unreachable!("an input is given"),
+                Gate::And([a, b]) => new.and(a, b),
+                Gate::Xor([a, b]) => new.xor(a, b),
+                Gate::Majority(wires) => new.majority(wires),
+                Gate::Mux([condition, then, otherwise]) => new.mux(condition, then, otherwise),
+            };
+        }
+        (new, outputs.iter().map(|&output| renamed(&became, output)).collect())
+    }
+
     fn add(&mut self, gate: Gate) -> Wire {
         if let Some(&wire) = self.known_gates.get(&gate) {
             return wire;
         }
-        let wire = self.push(gate, gate.operands().iter().any(|wire| self.varies[wire.gate()]));
+        let wire =
+            self.push(gate, gate.operands().iter().map(|wire| self.stages[wire.gate()]).max().unwrap_or(0));
         self.known_gates.insert(gate, wire);
         wire
     }
 
-    fn push(&mut self, gate: Gate, varies: bool) -> Wire {
+    fn push(&mut self, gate: Gate, stage: usize) -> Wire {
         self.gates.push(gate);
-        self.varies.push(varies);
+        self.stages.push(stage);
         Wire::new(self.gates.len() - 1, false)
     }
 }
