@@ -1,24 +1,30 @@
 //! Exact card probabilities from a small rules file.
 //!
-//! A [`Scenario`] says what is dealt, what the rules do and what is counted. [`enumerate()`] visits
-//! every one of its states, on the CPU's vector lanes or on a GPU, and returns a [`Distribution`].
+//! A [`Scenario`] says what is dealt, what the rules do and what is counted. [`Scenario::enumerate`]
+//! visits every one of its states, on the CPU's vector lanes or on a GPU, and gives a [`Distribution`].
 //!
 //! ```
-//! use deckmath::{Options, Scenario, enumerate};
+//! use deckmath::{Options, Scenario};
 //!
-//! let open = Scenario::open("open")?;
-//! let distribution = enumerate(&open, &Options::default())?.distribution;
+//! let distribution = Scenario::open("open")?.enumerate(&Options::default())?.distribution;
 //! assert_eq!(distribution.total().to_u64(), Some(55_814_400));
 //! assert_eq!(distribution.fairness().unwrap().total_variation.to_string(), "1983/51680");
-//! # Ok::<(), deckmath::Error>(())
+//! # Ok::<(), deckmath::Diagnostic>(())
 //! ```
 //!
-//! [`exact()`] gives the same counts by combinatorics, [`simulate()`] estimates them, and [`verify()`]
-//! holds all three against each other. [`cast()`] plays one deal, and [`search()`] tunes params.
-//! [`faro`] and [`blackjack`] need no scenario. Hidden modules serve the program, and may change.
+//! [`Scenario::exact`] gives the same counts by combinatorics, [`Scenario::simulate`] estimates them,
+//! [`Scenario::verify`] holds all three against each other, and [`Scenario::search`] tunes params.
+//! [`cast()`] plays one deal. [`report`] turns a result into a table, JSON, CSV or a picture.
+//! [`faro`] and [`blackjack`] need no scenario. Hidden items serve the program, and may change.
 //!
-//! The library prints nothing: [`Options::observer`] hears of progress. CPU work runs on the
-//! current rayon pool, so `ThreadPool::install` sets the number of threads.
+//! Those methods fail with a [`Diagnostic`], which has a kind, a span and help. The free functions of
+//! the same names fail with the coarser [`Error`], and `?` converts between the two.
+//!
+//! The library prints nothing: [`Options::observer`] hears of progress, and [`Options::stop_when`] and
+//! [`Options::time_limit`] end any method. CPU work runs on the current rayon pool, so
+//! `ThreadPool::install` sets the number of threads.
+//!
+//! The features `gpu`, `png` and `cli` are on by default. The library needs none of them.
 
 // In the order of the flow. Each folder uses only those above it.
 

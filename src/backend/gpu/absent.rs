@@ -1,25 +1,24 @@
-//! The driver of a build without the feature `gpu`. It finds no adapter, so none of its types has a value.
+//! The driver of a build without the feature `gpu`. It finds no adapter, and could open none.
 
 use super::adapter::Adapter;
-use crate::base::{Result, Watch};
+use crate::base::{Diagnostic, Result, Watch};
 
-pub enum Handle {}
 #[derive(Clone)]
-pub enum Device {}
-pub enum Kernel {}
-pub enum Ticket {}
+pub struct Device(Adapter);
+pub struct Kernel;
+pub struct Ticket;
 
-pub fn discover() -> Vec<(Adapter, Handle)> {
+pub fn discover() -> Vec<(Adapter, ())> {
     Vec::new()
 }
 
 impl Device {
-    pub fn open(handle: &Handle, _: Adapter) -> Result<Self> {
-        match *handle {}
+    pub fn open((): &(), _: Adapter) -> Result<Self> {
+        Err(Diagnostic::no_adapter())
     }
 
     pub fn adapter(&self) -> &Adapter {
-        match *self {}
+        &self.0
     }
 
     #[cfg(test)]
@@ -27,15 +26,15 @@ impl Device {
 }
 
 impl Kernel {
-    pub fn new(device: Device, _: String, _: Vec<u32>, _: usize, _: &Watch) -> Result<Self> {
-        match device {}
+    pub fn new(_: Device, _: String, _: Vec<u32>, _: usize, _: &Watch) -> Result<Self> {
+        Err(Diagnostic::no_adapter())
     }
 
     pub fn submit(&mut self, _: &[u32], _: u32, _: usize) -> Result<Ticket> {
-        match *self {}
+        Err(Diagnostic::no_adapter())
     }
 
-    pub fn collect(&mut self, ticket: Ticket) -> Result<Vec<u32>> {
-        match ticket {}
+    pub fn collect(&mut self, _: Ticket) -> Result<Vec<u32>> {
+        Err(Diagnostic::no_adapter())
     }
 }
