@@ -1,5 +1,5 @@
 //! Instructions for each state on a real card, with no card present: Mesa's RADV compiles the shader for
-//! an AMD RDNA2, and prints the machine code. The figure is that of the longest innermost loop.
+//! an AMD RDNA2, and prints the machine code. The figure is that of the innermost loop that counts states.
 
 use std::ops::RangeInclusive;
 use std::process::Command;
@@ -62,9 +62,12 @@ fn innermost_loop(log: &str) -> usize {
     };
     let is_instruction =
         |line: &&&str| ["v_", "s_", "ds_", "buffer"].iter().any(|kind| line.starts_with(kind));
+    let counts_states =
+        |body: &&RangeInclusive<usize>| lines[(*body).clone()].iter().any(|line| line.contains("_bcnt"));
     loops
         .iter()
         .filter(is_innermost)
+        .filter(counts_states)
         .map(|body| lines[body.clone()].iter().filter(is_instruction).count())
         .max()
         .expect("a loop")

@@ -97,7 +97,7 @@ impl RunFlags {
         options: Options,
         saver: &mut Saver,
     ) -> Result<(Vec<WorkShare>, Result)> {
-        let begun = self.checkpoint.as_deref().filter(|path| !path.exists());
+        let (begun, started) = (self.checkpoint.as_deref().filter(|path| !path.exists()), Instant::now());
         saver.store(part)?;
         let finished = watched(options, items(part.task()), |options| part.finish(options, saver));
         saver.failure.take().map_or(Ok(()), Err)?;
@@ -113,7 +113,8 @@ impl RunFlags {
                 )))
             }
             Err(refusal) => {
-                if let Some((path, file)) = begun.zip(saver.file.as_ref()) {
+                let is_worth_keeping = part.items_done() > 0 && started.elapsed() > USUAL_INTERVAL;
+                if let Some((path, file)) = begun.zip(saver.file.as_ref()).filter(|_| !is_worth_keeping) {
                     _ = fs::remove_file(file.path());
                     _ = saver.spool.take().map(|_| fs::remove_file(Spool::path(path)));
                 }

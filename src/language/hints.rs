@@ -43,6 +43,9 @@ pub fn advise(error: Diagnostic, [before, found, after]: [(Token, &str); 3]) -> 
         }
         (Token::Number, Token::Name) if found.1 == "to" => "a range is written `1..6`",
         (Token::Operator(_) | Token::Comma, Token::EndOfLine) => CONTINUATION,
+        (_, Token::DotDot) => {
+            "a range stands bare in a list, or after `in`: `deck 1..13 times 4`, `count(card in 1..3)`"
+        }
         (_, Token::Not) => "`not` goes before the whole comparison: `not x in 1..5`",
         _ => return error,
     };

@@ -257,7 +257,8 @@ impl Report for Counts<'_> {
             about["seed"] = seed.to_string().into();
             about["confidence"] = 0.95.into();
         }
-        about["visited"] = self.visited.to_string().into();
+        about["visited"] =
+            (!matches!(self.method, Method::Exact(_))).then(|| self.visited.to_string()).into();
         let row = |Row { outcome, count, .. }: &Row| JsonRow {
             interval: self.interval(count),
             outcome: outcome_json(outcome),

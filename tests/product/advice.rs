@@ -19,6 +19,7 @@ fn a_mistake_names_its_fix() {
         ("draw 2\noutcome has(1) AND has(2)", "write `and`"),
         ("draw 2\noutcome NOT has(1)", "write `not`"),
         ("draw 2\noutcome count(card > 1 Over 1..2)", "write `over`"),
+        ("draw 2\noutcome count(1..3)", "`count(card in 1..3)`"),
         ("Deck 1", "write `deck`"),
         ("deck 1..13 × 4", "write `times`"),
         ("deck 1..13 x4", "write `times`"),

@@ -98,15 +98,10 @@ impl<'a, J: Job> Driver<'a, J> {
                 }
             }
         }
-        // Each time round is with another crew.
-        while !self.remaining.is_empty() {
-            let gpus = self.gpus.len();
-            self.work(TRIAL)?;
-            if self.gpus.len() == gpus {
-                self.refuse_if_hopeless()?;
-                self.work(Duration::MAX)?;
-            }
-        }
+        self.work(TRIAL)?;
+        // Only now: a job that has been accepted is not thrown away because a GPU fails later.
+        self.refuse_if_hopeless()?;
+        self.work(Duration::MAX)?;
         let mut last = Vec::from_iter(self.gpus.iter().chain([&self.cpu]).map(|member| member.share.clone()));
         last.sort_by_key(|share| share.items);
         Ok(self.retired.into_iter().chain(last).filter(|share| share.items > 0).collect())
@@ -132,7 +127,9 @@ impl<'a, J: Job> Driver<'a, J> {
     fn start_gpu(&mut self, device: Device, started: Instant) -> Result<Participant<'a, J::Tally>> {
         let (processor, watch) = (Processor::Gpu(device.adapter().clone()), &self.options.watch);
         let mut gpu = Participant::new(self.job.gpu(device, watch)?, processor, started);
-        guard::check(self.job, &mut gpu, &mut *self.cpu.engine, &self.remaining, watch)?;
+        if !guard::agrees(self.job, &mut gpu, &mut *self.cpu.engine, &self.remaining, watch)? {
+            return Err(guard::disagreement(&gpu));
+        }
         gpu.share.setup = started.elapsed();
         Ok(gpu)
     }
@@ -147,17 +144,21 @@ impl<'a, J: Job> Driver<'a, J> {
         Ok(())
     }
 
-    /// Works until the job ends, `time` has passed, or a GPU has failed.
+    /// Works until the job ends or `time` has passed. The time starts again if a GPU fails.
     fn work(&mut self, time: Duration) -> Result {
-        let (started, gpus) = (Instant::now(), self.gpus.len());
-        while !self.remaining.is_empty() && started.elapsed() < time && self.gpus.len() == gpus {
+        let mut started = Instant::now();
+        while !self.remaining.is_empty() && started.elapsed() < time {
             self.options.watch.check()?;
+            let gpus = self.gpus.len();
             let reached = self.step()?;
             self.retire_failed();
             if std::mem::replace(&mut self.remaining.start, reached) < reached {
                 (self.after_step)(self.tally, reached)?;
             }
             self.check_again()?;
+            if self.gpus.len() < gpus {
+                started = Instant::now();
+            }
             self.options.watch.progress(self.total - (self.remaining.end - self.remaining.start), self.total);
         }
         Ok(())
@@ -209,28 +210,35 @@ impl<'a, J: Job> Driver<'a, J> {
         });
     }
 
-    /// Checks each GPU if that is due, or a long job has ended. If one fails, all since the last check is done again.
+    /// Checks each GPU if that is due, or a long job has ended. If one disagrees, all since the last check is done again.
     fn check_again(&mut self) -> Result {
         let (started, has_ended) = (Instant::now(), self.remaining.is_empty());
         let Some(last) = self.vouched.take_if(|last| started >= last.due || has_ended && !last.is_first)
         else {
             return Ok(());
         };
+        let mut is_in_doubt = false;
         for gpu in &mut self.gpus {
-            match guard::check(
+            match guard::agrees(
                 self.job,
                 gpu,
                 &mut *self.cpu.engine,
                 &(last.next..self.remaining.start),
                 &self.options.watch,
             ) {
-                Err(error) if error.kind() == ErrorKind::Gpu && !self.job.is_streamed() => {
-                    gpu.failure = Some(error)
+                Ok(true) => {}
+                Ok(false) if self.job.is_streamed() => {
+                    let help =
+                        "the latest rows may be wrong; delete any checkpoint, and sweep again on the CPU";
+                    return Err(guard::disagreement(gpu).with_help(help));
                 }
-                checked => checked?,
+                Ok(false) => (gpu.failure, is_in_doubt) = (Some(guard::disagreement(gpu)), true),
+                Err(error) if error.kind() == ErrorKind::Gpu => gpu.failure = Some(error),
+                Err(error) => return Err(error),
             }
         }
-        if self.gpus.iter().any(|gpu| gpu.failure.is_some()) {
+        self.retire_failed();
+        if is_in_doubt {
             (*self.tally, self.remaining.start) = (last.tally, last.next);
             for share in self.shares() {
                 share.items = last
@@ -239,7 +247,6 @@ impl<'a, J: Job> Driver<'a, J> {
                     .find(|then| then.processor == share.processor)
                     .map_or(0, |then| then.items);
             }
-            self.retire_failed();
             (self.after_step)(self.tally, self.remaining.start)?;
         }
         self.vouch(BETWEEN_CHECKS.max(100 * started.elapsed()), false);

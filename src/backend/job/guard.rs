@@ -6,20 +6,20 @@ use std::time::Instant;
 use super::Job;
 use super::crew::Participant;
 use crate::backend::Engine;
-use crate::base::{ErrorKind, Result, Watch};
+use crate::base::{Diagnostic, ErrorKind, Result, Watch};
 
 /// A sample is this many items and more, so that whole workgroups lie inside it and both its ends are ragged.
 pub const SAMPLE: u64 = 20_011;
 const WORKGROUPS_IN_SAMPLE: u64 = 3;
 
-/// Fails unless `gpu` and `cpu` agree on a sample of `range`.
-pub fn check<J: Job>(
+/// Whether `gpu` and `cpu` agree on a sample of `range`.
+pub fn agrees<J: Job>(
     job: &J,
     gpu: &mut Participant<'_, J::Tally>,
     cpu: &mut dyn Engine<J::Tally>,
     range: &Range<u64>,
     watch: &Watch,
-) -> Result {
+) -> Result<bool> {
     // The start of a range is full of zero digits, so take the sample from well inside it.
     let items = SAMPLE + WORKGROUPS_IN_SAMPLE * gpu.engine.width();
     let first = range.start + (range.end - range.start).saturating_sub(items) / 13 * 8;
@@ -37,10 +37,9 @@ pub fn check<J: Job>(
     if gpu.rate == 0.0 {
         gpu.rate = (sample.end - sample.start) as f64 / started.elapsed().as_secs_f64();
     }
-    match found == tally_by(cpu)? {
-        true => Ok(()),
-        false => {
-            Err(ErrorKind::Gpu.says(format!("{} disagrees with the CPU on a sample", gpu.share.processor)))
-        }
-    }
+    Ok(found == tally_by(cpu)?)
+}
+
+pub fn disagreement<T>(gpu: &Participant<'_, T>) -> Diagnostic {
+    ErrorKind::Gpu.says(format!("{} disagrees with the CPU on a sample", gpu.share.processor))
 }

@@ -65,7 +65,7 @@ fn thousands<'a>(text: &'a str, line: &'a [(Token, Span)]) -> impl Iterator<Item
         (looks_grouped && is_likely).then(|| {
             let read = second.parse::<u16>().unwrap_or_default();
             high.to(low).warning(format!("the comma makes this two numbers, {first} and {read}"))
-                .with_help(format!("for one number write `{first}{second}` or `{first}_{second}`; for two, put a space after the comma"))
+                .with_help(format!("in one number leave commas out or use `_`, as in `{first}{second}` or `{first}_{second}`; between two, add a space"))
         })
     })
 }
@@ -89,10 +89,10 @@ fn dash(text: &str, item: &Item<'_>, is_constant: bool) -> Option<Diagnostic> {
         bare(whole_right, Operator::Multiply).map_or((whole_right, None), |[a, b]| (a, Some(b)));
     let is_tight = !text[left.span.end..right.span.start].contains(char::is_whitespace);
     let read = match (&*left.kind, &*right.kind) {
-        (&ExprKind::Number(a), &ExprKind::Number(b)) if (is_tight || a < b) && copies.is_none() => {
+        (&ExprKind::Number(a), &ExprKind::Number(b)) if a < b && copies.is_none() => {
             format!("the one value {}", a.saturating_sub(b))
         }
-        (ExprKind::Number(_), ExprKind::Number(_)) if is_tight => "one value".into(),
+        (ExprKind::Number(a), ExprKind::Number(b)) if a < b => "one value".into(),
         (ExprKind::Number(_) | ExprKind::Name(_), ExprKind::Name(_)) if is_tight && is_constant => {
             "one value".into()
         }
@@ -102,12 +102,22 @@ fn dash(text: &str, item: &Item<'_>, is_constant: bool) -> Option<Diagnostic> {
     let times = copies.map_or(String::new(), |copies| format!(" times {:.20}", copies.span.of(text)));
     let warning = item.first.span.warning(format!("this is a subtraction, which gives {read}"));
     Some(warning.with_help(format!(
-        "for a range write `{first:.20}..{last:.20}{times}`; to subtract, put it in round brackets"
+        "for a range write `{first:.20}..{last:.20}{times}`; to subtract, write `({first:.20} - {last:.20})`"
     )))
 }
 
 /// `1..13 * 4` for `1..13 times 4`.
 fn star(text: &str, item: &Item<'_>) -> Option<Diagnostic> {
+    if let (Some(last), Some([copies, first])) = (&item.last, bare(&item.first, Operator::Multiply))
+        && let (&ExprKind::Number(copies), &ExprKind::Number(first)) = (&*copies.kind, &*first.kind)
+    {
+        let last = last.span.of(text);
+        let warning = item.span.warning(format!(
+            "`*` multiplies, so this is read as `{}..{last:.20}`",
+            copies.saturating_mul(first)
+        ));
+        return Some(warning.with_help(format!("for copies write `{first}..{last:.20} times {copies}`")));
+    }
     let product = item.last.as_ref().unwrap_or(&item.first);
     let [left, right] = bare(product, Operator::Multiply).filter(|_| item.times.is_none())?;
     let (&ExprKind::Number(value), &ExprKind::Number(copies)) = (&*left.kind, &*right.kind) else {
@@ -118,6 +128,6 @@ fn star(text: &str, item: &Item<'_>) -> Option<Diagnostic> {
         .span
         .warning(format!("`*` multiplies, so this is read as `{start:.20}{}`", value.saturating_mul(copies)));
     Some(warning.with_help(format!(
-        "for copies write `{start:.20}{value} times {copies}`; to multiply, put it in round brackets"
+        "for copies write `{start:.20}{value} times {copies}`; to multiply, write `{start:.20}({value} * {copies})`"
     )))
 }

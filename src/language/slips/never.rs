@@ -69,6 +69,18 @@ impl<'a> Linter<'a> {
                 })?;
                 Some(self.absent(expr, if *operator == Operator::Equal { "never" } else { "always" }, wanted))
             }
+            ExprKind::Binary(operator, value, bound) if matches!(*bound.kind, ExprKind::Literal(_)) => {
+                let bound = self.constant(bound)?.lo;
+                let (wanted, words) = match operator {
+                    Operator::Greater => (Interval::new(bound + 1, i64::MAX), "more than"),
+                    Operator::GreaterOrEqual => (Interval::new(bound, i64::MAX), "as much as"),
+                    Operator::Less => (Interval::new(i64::MIN, bound - 1), "less than"),
+                    Operator::LessOrEqual => (Interval::new(i64::MIN, bound), "as little as"),
+                    _ => return None,
+                };
+                self.no_card_gives(value, wanted)
+                    .then(|| self.absent(expr, "never", format!("{words} {bound}")))
+            }
             ExprKind::In(value, members) => members.iter().find_map(|member| self.member(value, member)),
             _ => None,
         }
@@ -91,7 +103,7 @@ impl<'a> Linter<'a> {
         })
     }
 
-    fn absent(&self, expr: &Expr, how_often: &str, wanted: Interval) -> Diagnostic {
+    fn absent(&self, expr: &Expr, how_often: &str, wanted: impl std::fmt::Display) -> Diagnostic {
         expr.span
             .warning(format!("this is {how_often} true: no card in the deck gives {wanted}"))
             .with_help(self.deck())
@@ -104,7 +116,7 @@ impl<'a> Linter<'a> {
         let mut runs = Vec::from_iter(runs.take(7));
         runs.iter_mut().skip(6).for_each(|run| *run = "…".into());
         format!(
-            "the deck's values are {}; change the number, or add the card to a `deck` line",
+            "it was tried with each card, and those are {}; change the rule, or add a card to the deck",
             runs.join(", ")
         )
     }

@@ -116,6 +116,22 @@ fn what_a_gpu_did_since_its_last_good_check_is_done_again() {
 }
 
 #[test]
+fn a_job_that_was_accepted_is_not_refused_when_its_gpu_fails() {
+    gpu_or_skip!();
+    let (cpu, gpu) = (steady(1), Script { steps_until_failure: 30, ..steady(1000) });
+    let (job, options) =
+        (Sums { cpu, gpus: Mutex::new(vec![gpu]) }, Options::default().backend(Backend::Gpu));
+    let (mut tally, mut steps) = (vec![0; 2], 0);
+    let mut stop_later = |_: &mut Vec<u64>, _| {
+        steps += 1;
+        if steps < 60 { Ok(()) } else { Err(Diagnostic::stopped()) }
+    };
+    // Minutes for the GPU, and days for the CPU.
+    let driver = Driver::new(&job, 0..10_000_000 * SAMPLE, &mut tally, &options, &mut stop_later).unwrap();
+    assert_eq!(driver.run(|| Ok(vec![open_gpu()])).unwrap_err().kind(), ErrorKind::Stopped);
+}
+
+#[test]
 fn more_than_a_day_needs_force() {
     let error = drive(Backend::Cpu, Script { items_a_step: 1, ..steady(1) }, &[], 1 << 30).unwrap_err();
     assert!(error.kind() == ErrorKind::NeedsForce && error.message().contains("years"), "{error}");

@@ -103,17 +103,24 @@ impl Words {
         self.program.space.radixes[self.first..].iter().product()
     }
 
-    /// Instructions for each state, roughly.
+    /// Instructions for each state, roughly. Work at a stage is shared by all the states that follow from it.
     fn cost(&self) -> f64 {
         const TURN: usize = 16;
         const ATOMIC: usize = 4;
-        let innermost = |stages: Vec<usize>, needed: &[bool], stage: usize| {
-            stages.into_iter().zip(needed).filter(|&(own, needed)| *needed && own >= stage).count()
-        };
-        let gates = innermost(self.circuit.stages.clone(), &self.gates_needed, self.first);
-        let nodes = innermost(self.program.stages(&|digit| digit + 1), &self.nodes_needed, self.first);
-        let counts: usize = self.bins.iter().map(|bin| ATOMIC + bin.masks.len()).sum();
-        (TURN + gates + 2 * nodes + counts) as f64 / self.states() as f64
+        let mut at_stage = vec![TURN; self.first + 1];
+        let nodes =
+            self.program.stages(&|digit| digit + 1).into_iter().zip(&self.nodes_needed).map(|node| (node, 2));
+        let gates = self.circuit.stages.iter().copied().zip(&self.gates_needed).map(|gate| (gate, 1));
+        for ((stage, _), instructions) in nodes.chain(gates).filter(|((_, needed), _)| **needed) {
+            at_stage[stage] += instructions;
+        }
+        at_stage[self.first] += self.bins.iter().map(|bin| ATOMIC + bin.masks.len()).sum::<usize>();
+        let radixes = &self.program.space.radixes;
+        let per_turn = at_stage[1..]
+            .iter()
+            .zip(radixes)
+            .fold(0.0, |outer, (&own, &radix)| outer / radix as f64 + own as f64);
+        per_turn.max(at_stage[self.first] as f64) / self.states() as f64
     }
 }
 
