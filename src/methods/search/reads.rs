@@ -16,7 +16,7 @@ const MOST_TIME: f64 = 0.5;
 /// A state that reads more entries has too many branches anyway.
 const MOST_READS: usize = 24;
 
-const NODES_BETWEEN_LOOKS: u64 = 1 << 20;
+const NODES_BETWEEN_LOOKS: usize = 1 << 20;
 
 /// An entry and its value.
 pub type Read = (usize, u64);
@@ -37,8 +37,14 @@ impl Reads {
         let hands = Hands::new(program, watch).map_err(|_| OverBudget)?;
         let program = hands.rest();
         let values = vec![0; program.nodes.len()];
-        let mut explorer =
-            Explorer { program, watch, reads: Self::default(), values, assumed: Vec::new(), branches: 0 };
+        let mut explorer = Explorer {
+            program,
+            watch,
+            reads: Self::default(),
+            values,
+            assumed: Vec::new(),
+            nodes_since_look: 0,
+        };
         hands.visit(
             &mut Budget::new(MOST_STEPS, &watch.silent()),
             program.nodes.len() as f64,
@@ -70,20 +76,21 @@ struct Explorer<'a> {
     reads: Reads,
     values: Vec<i64>,
     assumed: Vec<Read>,
-    branches: u64,
+    nodes_since_look: usize,
 }
 
 impl Explorer<'_> {
     /// Evaluates from node `start` on, and branches at the first entry that has no value yet.
     fn run(&mut self, start: Id, path: usize, digits: &[i64], ways: &UBig) -> Result<(), OverBudget> {
         let Program { nodes, tables, kept, bin, .. } = self.program;
-        self.branches += 1;
+        self.nodes_since_look += nodes.len();
         let too_large = self.reads.steps.len().max(self.reads.counts.len()) > MOST_RECORDS
             || self.assumed.len() > MOST_READS;
         if too_large {
             return Err(OverBudget);
         }
-        if self.branches.is_multiple_of(1 + NODES_BETWEEN_LOOKS / nodes.len() as u64) {
+        if self.nodes_since_look > NODES_BETWEEN_LOOKS {
+            self.nodes_since_look = 0;
             self.watch.share_done(self.watch.time_used());
             if self.watch.is_over() || self.watch.time_used() > MOST_TIME {
                 return Err(OverBudget);
