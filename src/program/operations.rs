@@ -53,6 +53,7 @@ impl Binary {
         }
     }
 
+    #[inline(always)]
     pub fn apply(self, a: i64, b: i64) -> i64 {
         match self {
             Self::Multiply => a * b,
@@ -92,6 +93,7 @@ impl Fold {
         range.expect("a fold has operands")
     }
 
+    #[inline(always)]
     pub fn apply(self, values: impl Iterator<Item = i64>) -> i64 {
         match self {
             Self::Sum => values.sum(),
