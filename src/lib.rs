@@ -56,9 +56,11 @@ pub use base::{text, typed};
 pub use language::{Outcome, ParamValue, Scenario, Setting, Source};
 pub use methods::functions::{enumerate, enumerate_wgsl, exact, search, simulate, verify};
 pub use methods::{
-    Applied, Card, Cast, Check, Distribution, Fairness, Found, Objective, Row, Run, SIGNIFICANCE, Verdict,
-    cast,
+    Applied, Card, Cast, Check, Chosen, Distribution, Fairness, Found, Objective, Row, Run, SIGNIFICANCE,
+    Verdict, cast,
 };
+#[doc(hidden)]
+pub use methods::{Reckoning, vary::Variation};
 #[doc(hidden)]
 pub use runs::{bench, part};
 pub use shuffle::faro;

@@ -8,16 +8,54 @@ use crate::race::{Peers, alone, deckmath, race, timed};
 pub fn exact(peers: &Peers) {
     let mut peer = Command::new("python3");
     peer.arg(peers.file("open_method.py")).args(["78", "10"]);
-    let mut ours = deckmath("exact scenarios/open-any-deck.deck --format csv");
+    let mut ours = deckmath("exact scenarios/open-any-deck.deck --format csv --threads 1");
     let (theirs, ours) =
         race("open, 78 cards draw 10: open_method.py", || by_its_own_clock(&mut peer), || timed(&mut ours));
     let all_yin = theirs.split(' ').nth(1).expect("the peer's first count");
     assert!(ours.contains(&format!("\n0,{all_yin},")));
 
-    alone("13-card bridge pattern", &mut deckmath("exact scenarios/bridge-patterns.deck"));
-    let sum = peers.scratch("sum.deck", "deck 1..100\ndraw 10\noutcome sum(card)");
-    alone("sum of 10 cards from 1..100", deckmath("exact").arg(sum));
-    alone("poker", &mut deckmath("exact scenarios/poker.deck"));
+    for (label, arguments) in [
+        ("13-card bridge pattern", "exact scenarios/bridge-patterns.deck"),
+        ("seven-card poker", "exact poker-hands"),
+        ("aces against kings", "exact poker-showdown"),
+        ("baccarat", "exact baccarat"),
+        ("best play of sixteen against a ten", "exact blackjack-sixteen"),
+        ("magic-lands for 60 settings", "run magic-lands --vary lands=1..60"),
+    ] {
+        alone(label, &mut deckmath(&format!("{arguments} --threads 1")));
+    }
+    for (label, rules) in [
+        ("birthdays of 23 people", "deck 1..365\ndraw 1 times 23\noutcome most(card) > 1"),
+        (
+            "no equal neighbours in 52 cards",
+            "deck 1..13 times 4\ndraw 52\noutcome all(card != card[pos - 1] over 2..52)",
+        ),
+        (
+            "cards until every rank has shown",
+            "deck standard\ndeal h until distinct(rank) == 13\noutcome size(h)",
+        ),
+    ] {
+        alone(label, deckmath("exact --threads 1").arg(peers.scratch("alone.deck", rules)));
+    }
+    for dice in 4..=7 {
+        let duels = format!(
+            "count(highest(card, n over 1..{dice}) > highest(card, n over {}..{}) for n in 1..{dice})",
+            dice + 1,
+            2 * dice
+        );
+        let battle =
+            peers.scratch("battle.deck", &format!("deck 1..6\ndraw 1 times {}\noutcome {duels}", 2 * dice));
+        alone(&format!("{dice} dice against {dice}"), deckmath("exact --threads 1").arg(battle));
+    }
+    for (label, rules) in [
+        ("cards until a total of 70", "deck 1..13 times 4\ndeal h until sum(card) >= 70\noutcome sum(card)"),
+        ("seven-card poker, eight decks", "deck standard times 8\ndeal h 7\noutcome poker_class(h)"),
+    ] {
+        let file = peers.scratch("threads.deck", rules);
+        let on = |threads: u8| timed(deckmath(&format!("exact --format csv --threads {threads}")).arg(&file));
+        let (one, two) = race(&format!("{label}: one thread, two"), || on(1), || on(2));
+        assert_eq!(one, two);
+    }
 }
 
 /// icepool prints its time first, which leaves out starting Python and importing it.
@@ -27,19 +65,16 @@ fn by_its_own_clock(icepool: &mut Command) -> (Duration, String) {
     (Duration::from_secs_f64(seconds.parse().expect("seconds")), answer.trim().into())
 }
 
-/// Questions from icepool's own ground, as well as the language can put them.
+/// Questions from icepool's own ground.
 pub fn pools(peers: &Peers) {
     for case in
         ["battle", "best-of-four", "hundred-dice", "keep-five", "largest-set", "longest-run", "two-sums"]
     {
         let mut peer = Command::new("python3");
         peer.arg(peers.file("pools.py")).arg(case);
-        let mut ours = deckmath(&format!("exact benches/pools/{case}.deck --format csv --time-limit 20"));
+        let mut ours = deckmath(&format!("exact benches/pools/{case}.deck --format csv --threads 1"));
         let label = format!("{case}: pools.py");
-        if !ours.output().expect("a run").status.success() {
-            println!("  {label:<56}{:>10.3} s   no answer", by_its_own_clock(&mut peer).0.as_secs_f64());
-            continue;
-        }
+
         let (theirs, ours) = race(&label, || by_its_own_clock(&mut peer), || timed(&mut ours));
         let numbers = |text: &str, separator| {
             Vec::from_iter(text.split(separator).map(|number| number.parse::<f64>().expect("a number")))
@@ -53,16 +88,18 @@ pub fn pools(peers: &Peers) {
 
 /// How long each method runs on past its time limit, at worst over several limits.
 pub fn stopping(peers: &Peers) {
-    let products = "param n = 48 in 10..60\ndeck 1..n\ndraw 5\ntarget 0..6\n\
+    let products = "param n = 120 in 10..200\ndeck 1..n\ndraw 5\ntarget 0..6\n\
     outcome (card[1] * card[2] + card[3] * card[4] + card[5] * card[1] + card[2] * card[3] + card[4] * card[5]) % 7";
     let products = peers.scratch("products.deck", products).display().to_string();
-    let hoard =
-        peers.scratch("hoard.deck", "deck 1..52\ndraw 13\noutcome any(card == pos)").display().to_string();
+    let hoard = peers
+        .scratch("hoard.deck", "deck 1..13 times 4\ndeal h until sum(card) >= 100\noutcome sum(card)")
+        .display()
+        .to_string();
     let checkpoint = peers.scratch("checkpoint", "");
     let long_run = |job: &str| format!("{job} --checkpoint {}", checkpoint.display());
     for (label, job) in [
         ("exact", format!("exact {products}")),
-        ("exact, holding millions of partial deals", format!("exact {hoard}")),
+        ("exact, holding millions of partial deals", format!("exact {hoard} --force")),
         ("search", format!("search {products} --set n=10")),
         ("simulate", long_run("simulate --draws 1e12 --seed 1 --backend cpu")),
         ("simulate on an adapter", long_run("simulate --draws 1e11 --seed 1 --backend gpu")),

@@ -80,7 +80,7 @@ pub fn race<A, B>(
     let seconds = |times: Vec<Duration>| times.into_iter().min().unwrap_or_default().as_secs_f64();
     let theirs = seconds(rounds.iter().map(|(other, _)| other.0).collect());
     let own = seconds(rounds.iter().map(|(_, ours)| ours.0).collect());
-    println!("  {label:<56}{theirs:>10.3} s{own:>10.3} s{:>9.2}", theirs / own);
+    println!("  {label:<56}{theirs:>10.4} s{own:>10.4} s{:>9.2}", theirs / own);
     let (other, ours) = rounds.swap_remove(0);
     (other.1, ours.1)
 }
@@ -88,6 +88,6 @@ pub fn race<A, B>(
 /// Prints the best time of a command that has no peer, and returns what it printed.
 pub fn alone(label: &str, command: &mut Command) -> String {
     let (took, printed) = rounds().map(|_| timed(command)).min().expect("at least one round");
-    println!("  {label:<68}{:>10.3} s", took.as_secs_f64());
+    println!("  {label:<68}{:>10.4} s", took.as_secs_f64());
     printed
 }

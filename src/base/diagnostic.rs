@@ -118,8 +118,17 @@ impl Diagnostic {
         self
     }
 
+    /// As a fault of the scenario at `span`, unless it is about an encoding.
+    pub(crate) fn about(mut self, span: Span) -> Self {
+        if self.0.kind == ErrorKind::Input {
+            self.0.kind = ErrorKind::Scenario;
+        }
+        self.at(span)
+    }
+
+    /// Says which text its span is in, unless that is known.
     pub(crate) fn in_text(mut self, name: &str, text: &Arc<str>) -> Self {
-        self.0.text = Some((name.into(), text.clone()));
+        self.0.text.get_or_insert_with(|| (name.into(), text.clone()));
         self
     }
 

@@ -60,10 +60,6 @@ impl Interval {
         Self::new(self.hi.saturating_neg(), self.lo.saturating_neg())
     }
 
-    pub fn abs(self) -> Self {
-        self.max(self.neg()).max(Self::point(0))
-    }
-
     pub fn add(self, other: Self) -> Self {
         self.corners(other, i64::saturating_add)
     }
@@ -152,7 +148,7 @@ mod tests {
             (Interval::max, i64::max, -4),
             (Interval::less, |a, b| (a < b).into(), -4),
             (Interval::equal, |a, b| (a == b).into(), -4),
-            (|a, _| a.abs(), |a, _| a.abs(), -4),
+            (|a, _| a.neg(), |a, _| -a, -4),
         ];
         let from = |least| (least..5).flat_map(|lo| (lo..5).map(move |hi| Interval::new(lo, hi)));
         for (on_intervals, on_values, least) in operations {

@@ -7,7 +7,11 @@ pub const NESTING: usize = 200;
 /// Operations in a scenario, with defs and aggregates expanded.
 pub const PROGRAM_SIZE: u64 = 250_000;
 pub const DECK: usize = 4096;
-pub const POSITIONS: usize = 64;
+pub const POSITIONS: usize = 256;
+/// `ask` lines.
+pub const QUESTIONS: usize = 100;
+/// Options of one `choose`.
+pub const OPTIONS: u64 = 256;
 /// Values between the lowest and the highest possible outcome.
 pub const OUTCOME_RANGE: u64 = 1 << 20;
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::iter::Sum;
 
 use dashu_int::UBig;
-use dashu_ratio::RBig;
+use dashu_ratio::{RBig, Relaxed};
 
 /// A number of states. It displays as a decimal integer.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -19,6 +19,15 @@ impl Count {
     /// This count as a share of `total`, unless that is 0.
     pub fn share_of(&self, total: &Self) -> Option<Fraction> {
         (!total.0.is_zero()).then(|| Fraction::new(self.0.clone(), total.0.clone()))
+    }
+
+    /// [`Self::share_of`] as the nearest `f64`, without the cost of lowest terms; 0 if `total` is.
+    pub(crate) fn chance_in(&self, total: &Self) -> f64 {
+        if total.0.is_zero() {
+            0.0
+        } else {
+            Relaxed::from_parts(self.0.clone().into(), total.0.clone()).to_f64().value()
+        }
     }
 
     /// Its first digits and its power of ten, for messages.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::pile::{TEN, Value};
+use super::pile::{CardValue, TEN};
 use crate::base::{Error, typed};
 
 /// A rank. It parses from `A`, `2` to `10`, `T`, `J`, `Q` or `K`, in either case.
@@ -45,8 +45,8 @@ impl Card {
         cards
     }
 
-    pub(super) fn value(self) -> Value {
-        (self as Value).min(TEN)
+    pub(super) fn value(self) -> CardValue {
+        (self as CardValue).min(TEN)
     }
 }
 

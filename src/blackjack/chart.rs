@@ -39,6 +39,8 @@ pub struct Advice {
     pub otherwise: Action,
     /// Whether some two cards with this total do better with another action than the advice.
     pub has_exception: bool,
+    /// Those cards, and their best action. No total is made in more than four ways.
+    exceptions: [Option<(Pile, Action)>; 4],
 }
 
 /// The best first action for each holding that the shoe can deal: hard, then soft, then pairs.
@@ -69,7 +71,18 @@ impl Advice {
             values.allowed().any(|(action, value)| action == advised && beats(best, value))
         };
         let otherwise = HandValues { double: None, surrender: None, ..values }.best();
-        Some(Self { values, otherwise, has_exception: openings.iter().any(does_better) })
+        let mut better = openings
+            .iter()
+            .copied()
+            .filter(does_better)
+            .map(|opening| (opening.cards, opening.values.best()));
+        let exceptions = std::array::from_fn(|_| better.next());
+        Some(Self { values, otherwise, has_exception: exceptions[0].is_some(), exceptions })
+    }
+
+    /// Each two cards that do better with another action, as typed, and that action.
+    pub(crate) fn exceptions(&self) -> impl Iterator<Item = (String, Action)> {
+        self.exceptions.iter().flatten().map(|(cards, action)| (cards.to_string(), *action))
     }
 }
 

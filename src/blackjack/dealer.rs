@@ -16,7 +16,7 @@ use std::ops::{Add, Mul};
 
 use rayon::prelude::*;
 
-use super::pile::{ACE, Pile, TEN, VALUES, Value};
+use super::pile::{ACE, CardValue, Pile, TEN, VALUES};
 use super::shoe::too_small;
 use super::{Card, Odds, Rules, Shoe};
 use crate::backend::cpu::vectorised;
@@ -89,36 +89,36 @@ impl DealerOdds {
 
 /// A dealer with one up card.
 pub(super) struct Dealer<'a> {
-    pub up: Value,
+    pub up: CardValue,
     pub rules: &'a Rules,
     /// By result and number of draws.
-    endings: BTreeMap<(usize, usize), Vec<Ending>>,
+    endings: BTreeMap<(usize, usize), Vec<DealerEnding>>,
 }
 
 /// A set of draws that ends the hand.
-struct Ending {
+struct DealerEnding {
     orders: f64,
     /// Each value that is drawn and how often, as a place in the table of ways to draw it.
     factors: Vec<u8>,
 }
 
-impl Ending {
+impl DealerEnding {
     fn new(drawn: Pile, orders: f64) -> Self {
-        let factor = |value: Value| (value * (MOST_DRAWS + 1) + usize::from(drawn[value])) as u8;
+        let factor = |value: CardValue| (value * (MOST_DRAWS + 1) + usize::from(drawn[value])) as u8;
         Self { orders, factors: drawn.values().map(factor).collect() }
     }
 }
 
 impl<'a> Dealer<'a> {
     /// A dealer who can play from `shoe` or any part of it.
-    pub fn new(up: Value, shoe: Pile, rules: &'a Rules) -> Self {
-        let mut endings = BTreeMap::<_, Vec<Ending>>::new();
+    pub fn new(up: CardValue, shoe: Pile, rules: &'a Rules) -> Self {
+        let mut endings = BTreeMap::<_, Vec<DealerEnding>>::new();
         let mut hands = BTreeMap::from([(Pile::default(), 1.0)]);
         while !hands.is_empty() {
             for (drawn, orders) in std::mem::take(&mut hands) {
                 if !rules.dealer_draws(drawn.with(up).total()) {
                     let kind = (result_of(drawn.with(up)), drawn.size() as usize);
-                    endings.entry(kind).or_default().push(Ending::new(drawn, orders));
+                    endings.entry(kind).or_default().push(DealerEnding::new(drawn, orders));
                     continue;
                 }
                 for value in (0..VALUES).filter(|&value| drawn[value] < shoe[value]) {

@@ -4,13 +4,13 @@ use std::fmt;
 use std::ops::Index;
 
 /// A card's pips less one, which makes it an index.
-pub type Value = usize;
-pub const ACE: Value = 0;
-pub const TEN: Value = 9;
+pub type CardValue = usize;
+pub const ACE: CardValue = 0;
+pub const TEN: CardValue = 9;
 pub const VALUES: usize = 10;
 
 /// What a card counts for, with an ace as one.
-pub fn pips(value: Value) -> u32 {
+pub fn pips(value: CardValue) -> u32 {
     value as u32 + 1
 }
 
@@ -26,20 +26,20 @@ pub struct Total {
 }
 
 impl Pile {
-    pub fn of(values: impl IntoIterator<Item = Value>) -> Self {
+    pub fn of(values: impl IntoIterator<Item = CardValue>) -> Self {
         values.into_iter().fold(Self::default(), Self::with)
     }
 
-    pub fn with(mut self, value: Value) -> Self {
+    pub fn with(mut self, value: CardValue) -> Self {
         self.0[value] += 1;
         self
     }
 
-    pub fn without(self, value: Value) -> Self {
+    pub fn without(self, value: CardValue) -> Self {
         self.without_several(value, 1)
     }
 
-    pub fn without_several(mut self, value: Value, cards: u16) -> Self {
+    pub fn without_several(mut self, value: CardValue, cards: u16) -> Self {
         self.0[value] -= cards;
         self
     }
@@ -64,31 +64,31 @@ impl Pile {
     }
 
     /// The value of which this is exactly two cards, if it is.
-    pub fn pair(self) -> Option<Value> {
+    pub fn pair(self) -> Option<CardValue> {
         self.values().next().filter(|&value| self == Self::of([value, value]))
     }
 
     /// The values that are present, in ascending order.
-    pub fn values(self) -> impl Iterator<Item = Value> {
+    pub fn values(self) -> impl Iterator<Item = CardValue> {
         (0..VALUES).filter(move |&value| self[value] > 0)
     }
 
     /// The chance that the next card has this value: 0 if there is no next card.
-    pub fn chance(self, value: Value) -> f64 {
+    pub fn chance(self, value: CardValue) -> f64 {
         f64::from(self[value]) / f64::from(self.size().max(1))
     }
 
     /// Each value that can come next, and its chance.
-    pub fn draws(self) -> impl Iterator<Item = (Value, f64)> {
+    pub fn draws(self) -> impl Iterator<Item = (CardValue, f64)> {
         let size = f64::from(self.size());
         self.values().map(move |value| (value, f64::from(self[value]) / size))
     }
 }
 
-impl Index<Value> for Pile {
+impl Index<CardValue> for Pile {
     type Output = u16;
 
-    fn index(&self, value: Value) -> &u16 {
+    fn index(&self, value: CardValue) -> &u16 {
         &self.0[value]
     }
 }
@@ -96,7 +96,7 @@ impl Index<Value> for Pile {
 /// As a hand is typed: `10,6`.
 impl fmt::Display for Pile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let names = |value: Value| {
+        let names = |value: CardValue| {
             vec![if value == ACE { "A".into() } else { pips(value).to_string() }; self[value].into()]
         };
         f.write_str(&(0..VALUES).rev().flat_map(names).collect::<Vec<_>>().join(","))

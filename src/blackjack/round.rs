@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::heuristic::Update;
-use super::pile::{Pile, VALUES, Value};
+use super::pile::{CardValue, Pile, VALUES};
 use super::shoe::too_small;
 use super::solution::Solution;
 use super::{Card, HandValues, Odds, Rules, Shoe};
@@ -76,7 +76,7 @@ pub fn bayes(shoe: &Shoe, rules: &Rules, mine: Card, up: Card) -> Result<Update,
     Ok(Update { prior, likelihood: posterior * evidence / prior, evidence, posterior })
 }
 
-fn odds_from(mine: Value, up: Value, rest: Pile, rules: &Rules) -> Result<Odds, Error> {
+fn odds_from(mine: CardValue, up: CardValue, rest: Pile, rules: &Rules) -> Result<Odds, Error> {
     let first = Pile::of([mine]);
     let solution = Solution::new(first, up, rest, rules)?;
     let mut odds = solution.hand(first).odds();
@@ -102,7 +102,7 @@ pub(super) struct Opening {
 }
 
 /// Every opening that can be dealt from `rest` against `up`.
-pub(super) fn openings(up: Value, rest: Pile, rules: &Rules) -> Result<Vec<Opening>, Error> {
+pub(super) fn openings(up: CardValue, rest: Pile, rules: &Rules) -> Result<Vec<Opening>, Error> {
     rules.check()?;
     let solution = Solution::new(Pile::default(), up, rest, rules)?;
     let mut deals = Vec::new();
@@ -126,7 +126,7 @@ pub(super) fn openings(up: Value, rest: Pile, rules: &Rules) -> Result<Vec<Openi
 /// Runs `work` on each up card that the shoe holds, and the shoe without it.
 pub(super) fn for_each_up_card<T: Send>(
     shoe: Pile,
-    work: impl Fn(Value, Pile) -> Result<T, Error> + Sync,
+    work: impl Fn(CardValue, Pile) -> Result<T, Error> + Sync,
 ) -> Result<[Option<T>; VALUES], Error> {
     if shoe.size() == 0 {
         return Err(too_small("it is empty"));

@@ -1,6 +1,6 @@
 //! What differs from one table to the next.
 
-use super::pile::{ACE, Total, Value};
+use super::pile::{ACE, CardValue, Total};
 use crate::base::Error;
 
 /// Beyond this, the alternating sum that values a split would start to lose digits.
@@ -79,7 +79,7 @@ impl Rules {
     }
 
     /// The most hands that a pair of this value may become.
-    pub(super) fn hands_from(&self, pair: Value) -> u16 {
+    pub(super) fn hands_from(&self, pair: CardValue) -> u16 {
         if pair == ACE && !self.resplit_aces { self.max_hands.min(2) } else { self.max_hands }.into()
     }
 }

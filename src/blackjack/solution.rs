@@ -11,7 +11,7 @@
 use rustc_hash::FxHashMap;
 
 use super::dealer::Dealer;
-use super::pile::{Pile, VALUES, Value};
+use super::pile::{CardValue, Pile, VALUES};
 use super::shoe::too_small;
 use super::values::beats;
 use super::{Card, HandValues, Odds, Rules};
@@ -46,7 +46,7 @@ pub struct Solution<'a> {
 
 impl<'a> Solution<'a> {
     /// Solves the hands that can grow from `start`, which is out of `rest`, as is the up card.
-    pub fn new(start: Pile, up: Value, rest: Pile, rules: &'a Rules) -> Result<Self, Error> {
+    pub fn new(start: Pile, up: CardValue, rest: Pile, rules: &'a Rules) -> Result<Self, Error> {
         let dealer = Dealer::new(up, rest, rules);
         let mut solution = Self { dealer, hands: Vec::new(), places: FxHashMap::default() };
         solution.deal(start, rest);

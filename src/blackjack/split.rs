@@ -6,7 +6,7 @@
 //! card" less "P", and any card is again as good as unseen. Multiplied out, the whole split is a
 //! weighted sum of one hand's value with 0, 1, 2, … more P set aside: five terms for four hands.
 
-use super::pile::{ACE, Pile, Value, pips};
+use super::pile::{ACE, CardValue, Pile, pips};
 use super::shoe::too_small;
 use super::solution::{Hand, Solution};
 use super::{Action, Card, HandValues};
@@ -37,7 +37,7 @@ impl Solution<'_> {
 }
 
 /// The value of splitting a pair, summed over the hands that result.
-fn value(solution: &Solution<'_>, pair: Value) -> Result<f64, Error> {
+fn value(solution: &Solution<'_>, pair: CardValue) -> Result<f64, Error> {
     let split = Split { solution, pair, first: solution.hand(Pile::of([pair])) };
     let mut shoe = split.first.rest.without(pair);
     let most_hands = solution.dealer.rules.hands_from(pair).min(shoe[pair] + 2);
@@ -87,7 +87,7 @@ fn terms(most_hands: usize) -> Vec<Weights> {
 
 struct Split<'a> {
     solution: &'a Solution<'a>,
-    pair: Value,
+    pair: CardValue,
     /// One card of the pair.
     first: &'a Hand,
 }
@@ -162,7 +162,7 @@ impl Split<'_> {
 
     fn most_pips(&self, hand: &Hand) -> u32 {
         let action = self.action(hand);
-        let after = |value: Value| match hand.next[value] {
+        let after = |value: CardValue| match hand.next[value] {
             Some(next) if action == Action::Hit => self.most_pips(&self.solution.hands[usize::from(next)]),
             _ => hand.cards.pips() + pips(value),
         };

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::{Mutex, PoisonError};
 
 use deckmath::report::table::printable;
 use deckmath::{Diagnostic, Error, ErrorKind};
@@ -40,12 +41,23 @@ impl Failure {
             ErrorKind::TimeLimit => error.with_help("allow more seconds with `--time-limit`"),
             ErrorKind::NoAdapter => error.with_help("or use `--backend cpu`"),
             ErrorKind::Encoding => error.with_help(NAME_THE_ENCODING),
+
             _ => error,
         };
         tell(&if error.span().is_some() { error.to_string() } else { format!("error: {error}") });
         let is_bad_input =
             matches!(error.kind(), ErrorKind::Scenario | ErrorKind::Input | ErrorKind::Encoding);
         ExitCode::from(if is_bad_input || error.kind().is_limit() { 2 } else { 1 })
+    }
+}
+
+/// For a command that can raise the limits of `exact`.
+pub fn with_limit_flags(error: Diagnostic) -> Diagnostic {
+    match error.kind() {
+        ErrorKind::Limit => error.with_help(
+            "`--force` or `--time-limit SECONDS` allows more time, and `--memory-limit MB` more memory",
+        ),
+        _ => error,
     }
 }
 
@@ -79,8 +91,16 @@ impl From<io::Error> for Failure {
     }
 }
 
+static TOLD: Mutex<Vec<String>> = Mutex::new(Vec::new());
+
+/// All that has been [told](tell) so far.
+pub fn warnings() -> Vec<String> {
+    TOLD.lock().unwrap_or_else(PoisonError::into_inner).clone()
+}
+
 /// Prints to stderr. Unlike `eprintln!` it does not panic if stderr is closed.
 pub fn tell(message: &str) {
+    TOLD.lock().unwrap_or_else(PoisonError::into_inner).push(message.into());
     for line in message.lines() {
         _ = writeln!(io::stderr(), "{}", printable(line));
     }

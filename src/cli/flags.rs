@@ -30,6 +30,7 @@ impl ScenarioFlags {
 }
 
 pub fn warned(scenario: Scenario) -> Scenario {
+    scenario.notes().iter().for_each(|note| tell(&format!("note: {note}")));
     scenario.warnings().iter().for_each(|warning| tell(&warning.to_string()));
     scenario
 }
@@ -44,6 +45,22 @@ pub struct TimeLimitFlag {
 impl TimeLimitFlag {
     pub fn apply(&self, options: Options) -> Options {
         self.time_limit.into_iter().fold(options, Options::time_limit).start()
+    }
+}
+
+#[derive(Args)]
+pub struct MemoryLimitFlag {
+    /// The memory that exact counting may fill [default: 1024]
+    #[arg(long, value_name = "MB", value_parser = positive)]
+    memory_limit: Option<u64>,
+}
+
+impl MemoryLimitFlag {
+    pub fn apply(&self, options: Options) -> Options {
+        let bytes = self
+            .memory_limit
+            .map(|megabytes| usize::try_from(megabytes.saturating_mul(1 << 20)).unwrap_or(usize::MAX));
+        bytes.into_iter().fold(options, Options::memory_limit)
     }
 }
 

@@ -8,6 +8,7 @@ mod long_run;
 mod output;
 mod progress;
 mod signals;
+mod strategy;
 
 use std::process::ExitCode;
 
@@ -15,7 +16,7 @@ use clap::Parser;
 
 pub fn main() -> ExitCode {
     failure::silence_driver_panics();
-    let cli = commands::Cli::parse();
+    let cli = commands::Cli::parse_from(commands::with_implied_run(std::env::args_os().collect()));
     match signals::listen().and_then(|()| cli.run()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => failure.report(),

@@ -53,7 +53,7 @@ struct Plot {
     is_png: bool,
 }
 
-fn extension(path: &Path) -> String {
+pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
@@ -113,7 +113,7 @@ impl Output {
         if let Some(note) = counts.note().filter(|_| self.format != Format::Table) {
             tell(&format!("note: {note}"));
         }
-        self.report(&counts)
+        self.report(&counts.with_warnings(&failure::warnings()))
     }
 
     pub fn draw(&self, report: &impl Report) -> Result {

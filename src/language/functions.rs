@@ -12,14 +12,16 @@ pub enum Function {
     Abs,
     Has,
     Clamp,
+    Size,
 }
 
 impl Function {
-    /// Its name, and those of its arguments, which are integers.
+    /// Its name, and those of its arguments.
     pub fn form(self) -> (&'static str, &'static [&'static str]) {
         match self {
             Self::Abs => ("abs", &["x"]),
             Self::Has => ("has", &["value"]),
+            Self::Size => ("size", &["hand"]),
             Self::Clamp => ("clamp", &["x", "lowest", "highest"]),
         }
     }

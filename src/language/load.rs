@@ -1,6 +1,5 @@
 //! The ways to get a [`Scenario`] from its text.
 
-use super::outcomes::Outcomes;
 use super::{Scenario, Setting, Source, check, parse, slips, token};
 use crate::base::{Diagnostic, Error, Result, limits, typed};
 
@@ -11,23 +10,7 @@ impl Scenario {
         if source.text().len() > 3 * limits::FILE_BYTES {
             return Err(Error::Input(format!("{} is larger than the limit of 1 MiB", source.name())));
         }
-        let mut scenario = Self {
-            source: source.clone(),
-            title: None,
-            warnings: Vec::new(),
-            settings: settings.to_vec(),
-            params: Vec::new(),
-            deck: Vec::new(),
-            deals: Vec::new(),
-            spins: false,
-            chances: Vec::new(),
-            defs: Vec::new(),
-            rules: Vec::new(),
-            outcomes: Outcomes::default(),
-            size: 0,
-            shaped_by_search: false,
-        };
-        scenario.fill_in(&source).map_err(|error| source.locate(error))?;
+        let scenario = Self::checked(&source, settings).map_err(|error| source.locate(error))?;
         settings.iter().try_for_each(|setting| scenario.require_param(&setting.name))?;
         Ok(scenario)
     }
@@ -37,7 +20,7 @@ impl Scenario {
         Self::new(Source::find(name_or_path)?, &[])
     }
 
-    fn fill_in(&mut self, source: &Source) -> Result {
+    fn checked(source: &Source, settings: &[Setting]) -> Result<Self> {
         let text = source.text();
         let tokens = token::tokenize(text)?;
         let statements = parse::parse(text, &tokens)?;
@@ -47,15 +30,13 @@ impl Scenario {
             let line = source.locate(slip.clone()).line();
             error.with_help(format!("on line {line}, {}", slip.in_a_sentence()))
         };
-        check::check(self, text, &statements).map_err(|error| slips.iter().take(3).fold(error, with_slip))?;
-        let mut warnings = [slips, std::mem::take(&mut self.warnings)].concat();
+        let checked = check::check(Self::empty(source.clone(), settings), text, &statements);
+        let mut scenario = checked.map_err(|error| slips.iter().take(3).fold(error, with_slip))?;
+        let mut warnings = [slips, scenario.warnings].concat();
         warnings.sort_by_key(|warning| warning.span().map(|span| span.start));
-        self.warnings = warnings
-            .into_iter()
-            .take(slips::MOST_WARNINGS)
-            .map(|warning| self.source.locate(warning))
-            .collect();
-        Ok(())
+        scenario.warnings =
+            warnings.into_iter().take(slips::MOST_WARNINGS).map(|warning| source.locate(warning)).collect();
+        Ok(scenario)
     }
 
     fn require_param(&self, name: &str) -> Result<(), Error> {

@@ -1,17 +1,23 @@
 //! The scenario language: from `.deck` text to a checked [`Scenario`].
 //!
 //! ```text
-//! source → token → parse (syntax) → check: resolve (rules), bounds, target, slips
+//! source → token → parse (syntax) → check: resolve (rules), lists, expand in bounds, target, slips
 //! ```
 //! [`reference`] evaluates the result as it stands, and is the oracle for every faster method.
 
 pub(crate) mod aggregates;
 mod bounds;
+mod catalogue;
 mod check;
+mod decks;
+pub(crate) mod expand;
 pub(crate) mod functions;
-mod hints;
+mod labels;
+mod lists;
 mod load;
+pub(crate) mod moments;
 pub(crate) mod operators;
+mod origins;
 mod outcomes;
 mod parse;
 pub(crate) mod reference;
@@ -22,12 +28,15 @@ mod scenario;
 mod setting;
 mod slips;
 mod source;
+mod stacks;
+pub(crate) mod statistics;
 mod syntax;
 mod target;
 mod token;
 mod types;
 
 pub use outcomes::Outcome;
+pub(crate) use outcomes::Question;
 pub use scenario::{ParamValue, Scenario};
 pub use setting::Setting;
 pub use source::Source;
@@ -35,6 +44,9 @@ pub use source::Source;
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::language::moments::Decision;
+    use crate::language::reference::Ending;
+    use crate::methods::simulate::Shuffler;
     use crate::program::Program;
     use crate::testing::{fuzz, mutated, random_scenario};
 
@@ -50,13 +62,15 @@ mod tests {
             let scenario = Source::read("fuzzed", &mutated(text, donor, rng)[..])
                 .and_then(|source| Scenario::new(source, &[]));
             scenario.is_ok_and(|scenario| {
-                let outcome = reference::play(
-                    &scenario,
-                    &crate::methods::simulate::state(&scenario, rng.u64(..), 0),
-                    |_, _| {},
-                );
-                assert!(outcome.is_none_or(|outcome| scenario.outcomes.range.contains(outcome)));
-                Program::new(&scenario).bins > 0
+                let shuffler = Shuffler::new(&scenario, rng.u64(..));
+                let state = shuffler.state(0);
+                let player =
+                    &mut |decision: Decision, _: &[_], _: &[_]| scenario.choices[decision.choice].range.hi;
+                if let Ending::Answered(values) = state.play(&scenario, player, |_, _| {}).ending {
+                    let mut answers = scenario.questions.iter().zip(values);
+                    assert!(answers.all(|(question, value)| question.range().contains(value)));
+                }
+                Program::all(&scenario)[0].bins > 0
             })
         });
         assert!(accepted > 100, "only {accepted} got past the checker");

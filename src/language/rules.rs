@@ -1,41 +1,84 @@
 //! The rules of a checked scenario: the syntax tree with every name resolved.
 //!
-//! All values are integers here. A boolean is 0 or 1, a label its number in order of appearance,
-//! and a hexagram its six bits.
+//! All values but hands are integers here. A boolean is 0 or 1, a label its number in order of
+//! appearance, and a hexagram its six bits. A named card is the label of its name.
 
 pub use super::aggregates::Aggregate;
 pub use super::operators::Operator;
+pub use super::syntax::Repeat;
 pub use super::types::Type;
-use crate::base::Span;
+use crate::base::{Interval, Span};
+
+/// Whatever takes a value while the rules run: a hand, a `let`, an argument or the name after `for`.
+/// Nothing recurses, so each has one place.
+pub type Variable = usize;
 
 #[derive(Clone, Debug)]
 pub enum Rule {
-    /// Lets are numbered in the order they run.
-    Let(Expr),
+    Let(Variable, Expr),
+    Known(HandName, Vec<i64>),
+    /// The scenario's deal of that number.
+    Deal(usize),
+    Reshuffle,
+    /// The coin or roll of that number is seen.
+    Chance(usize),
+    /// The player makes the choice of that number.
+    Choose(usize),
     Swap {
         cards: [i64; 2],
         guard: Guard,
     },
     Require(Expr),
+    /// One value, or the two of a joint outcome.
     Outcome {
-        value: Expr,
+        values: Vec<Expr>,
         guard: Guard,
     },
+    Ask(Vec<Expr>),
+}
+
+#[derive(Clone, Debug)]
+pub struct HandName {
+    pub text: String,
+    pub variable: Variable,
+}
+
+/// A `deal` line, or one number of a `draw` line.
+#[derive(Clone, Debug)]
+pub struct Deal {
+    pub name: Option<HandName>,
+    pub most: Option<Expr>,
+    pub test: Option<(Repeat, Expr)>,
+    /// The number of the `choice` in its test.
+    pub choice: Option<usize>,
+    pub pile: Option<Expr>,
+    pub condition: Option<Expr>,
+    /// How many reshuffles come before it.
+    pub shuffle: usize,
+    pub span: Span,
 }
 
 #[derive(Clone, Debug)]
 pub struct Guard {
     /// `true` where none was written.
     pub condition: Expr,
-
     pub note: Option<String>,
     /// The whole statement.
     pub span: Span,
 }
 
+/// The body of a `def`. A function has one for each set of types that it is called with.
+#[derive(Clone, Debug)]
+pub struct Def {
+    pub body: Expr,
+    /// Whether it came with a built-in deck.
+    pub is_built_in: bool,
+}
+
 #[derive(Clone, Debug)]
 pub struct Expr {
     pub kind: Box<ExprKind>,
+    pub ty: Type,
     pub span: Span,
 }
 
@@ -47,30 +90,66 @@ pub enum ExprKind {
     Entry(usize, Expr),
     /// A coin or a roll.
     Chance(usize),
-    Let(usize),
-    Def(usize),
+    Variable(Variable),
+    Def(usize, Vec<Argument>),
     Card,
+    Trait(usize),
     Pos,
     Upright,
-    /// A per-card value, read at a constant position.
+    /// A per-card value, read at a position.
     At {
         position: Expr,
         value: Expr,
     },
+    /// A label that is about to be compared: the card that it names, however it is spelled, or else itself.
+    CardName(Expr),
     Negate(Expr),
     Not(Expr),
     Abs(Expr),
-    Has(Expr),
+    Has {
+        value: Expr,
+        hand: Expr,
+    },
+    Size(Expr),
     Binary(Operator, Expr, Expr),
     In(Expr, Vec<Member>),
     If([Expr; 3]),
-    Aggregate {
-        aggregate: Aggregate,
-        body: Expr,
-        /// The N of `most(x, N)`.
-        rank: Option<Expr>,
-        over: Option<[Expr; 2]>,
+    Aggregate(Aggregation),
+    /// The hand of the cards now out of the deck.
+    Out,
+    Positions([Expr; 2]),
+    Join([Expr; 2]),
+    Where {
+        hand: Expr,
+        condition: Expr,
     },
+}
+
+#[derive(Clone, Debug)]
+pub struct Argument {
+    pub variable: Variable,
+    pub value: Expr,
+    /// For a hand: what the most cards that it can hold must be.
+    pub sizes: Option<Interval>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Aggregation {
+    pub aggregate: Aggregate,
+    pub body: Expr,
+    /// The N of `most(x, N)`.
+    pub rank: Option<Expr>,
+    pub domain: Domain,
+    /// What `last` gives for an empty hand.
+    pub blank: i64,
+}
+
+/// What an aggregate has a term for.
+#[derive(Clone, Debug)]
+pub enum Domain {
+    Cards(Expr),
+    Constants(Variable, Vec<Member>),
+    Subsets { variable: Variable, hand: Expr, size: Option<Expr> },
 }
 
 /// One item of the list after `in`.
@@ -82,8 +161,27 @@ pub struct Member {
 }
 
 impl Expr {
-    pub fn new(kind: ExprKind, span: Span) -> Self {
-        Self { kind: Box::new(kind), span }
+    pub fn new(kind: ExprKind, ty: Type, span: Span) -> Self {
+        Self { kind: Box::new(kind), ty, span }
+    }
+}
+
+impl Member {
+    fn parts(&self) -> impl Iterator<Item = &Expr> {
+        [&self.first].into_iter().chain(&self.last).chain(&self.times)
+    }
+}
+
+impl Deal {
+    pub fn parts(&self) -> impl Iterator<Item = &Expr> {
+        self.test.iter().map(|(_, test)| test).chain(&self.most).chain(&self.pile).chain(&self.condition)
+    }
+}
+
+impl Expr {
+    pub fn reads(&self, variable: Variable) -> bool {
+        matches!(*self.kind, ExprKind::Variable(own) if own == variable)
+            || self.kind.operands().into_iter().any(|operand| operand.reads(variable))
     }
 }
 
@@ -91,18 +189,24 @@ impl ExprKind {
     pub fn operands(&self) -> Vec<&Expr> {
         use ExprKind::*;
         match self {
-            Literal(_) | Param(_) | Chance(_) | Let(_) | Def(_) | Card | Pos | Upright => vec![],
-            Entry(_, operand) | Negate(operand) | Not(operand) | Abs(operand) | Has(operand) => vec![operand],
-            At { position: a, value: b } | Binary(_, a, b) => vec![a, b],
-            In(value, members) => {
-                let parts = members
-                    .iter()
-                    .flat_map(|Member { first, last, times }| [first].into_iter().chain(last).chain(times));
-                parts.chain([value]).collect()
-            }
+            Literal(_) | Param(_) | Chance(_) | Variable(_) | Card | Trait(_) | Pos | Upright | Out => vec![],
+            Entry(_, a) | CardName(a) | Negate(a) | Not(a) | Abs(a) | Size(a) => vec![a],
+            At { position: a, value: b }
+            | Has { value: a, hand: b }
+            | Where { hand: a, condition: b }
+            | Binary(_, a, b)
+            | Positions([a, b])
+            | Join([a, b]) => vec![a, b],
+            Def(_, arguments) => arguments.iter().map(|argument| &argument.value).collect(),
+            In(value, members) => members.iter().flat_map(Member::parts).chain([value]).collect(),
             If(parts) => parts.iter().collect(),
-            Aggregate { body, rank, over, .. } => {
-                [body].into_iter().chain(rank).chain(over.iter().flatten()).collect()
+            Aggregate(Aggregation { body, rank, domain, .. }) => {
+                let covered = match domain {
+                    Domain::Cards(hand) => vec![hand],
+                    Domain::Constants(_, members) => members.iter().flat_map(Member::parts).collect(),
+                    Domain::Subsets { hand, size, .. } => size.iter().chain([hand]).collect(),
+                };
+                [body].into_iter().chain(rank).chain(covered).collect()
             }
         }
     }

@@ -2,10 +2,14 @@
 
 use dashu_int::UBig;
 
-use super::outcomes::Outcomes;
-use super::rules::{Expr, Rule, Type};
+use super::labels::Labels;
+use super::moments::Choice;
+use super::outcomes::{Outcome, Question};
+use super::rules::{Deal, Def, Expr, Rule, Type};
+use super::stacks::{Allotment, Stack};
 use super::{Setting, Source};
 use crate::base::{Count, Diagnostic, Interval, Span};
+use rustc_hash::FxHashMap;
 
 /// A deck, how it is dealt, and the rules that turn each deal into an outcome.
 ///
@@ -16,17 +20,25 @@ pub struct Scenario {
     pub(super) source: Source,
     pub(super) title: Option<String>,
     pub(super) warnings: Vec<Diagnostic>,
+    pub(super) notes: Vec<String>,
     pub(crate) settings: Vec<Setting>,
     pub(crate) params: Vec<Param>,
-    /// The cards' values, in the order written.
+    /// The values of the cards that can be dealt, in the order written.
     pub(crate) deck: Vec<i64>,
-    /// How many cards each deal takes from the reshuffled deck.
-    pub(crate) deals: Vec<usize>,
+    pub(crate) labels: Labels,
+    /// Those that the rules read.
+    pub(crate) traits: Vec<Trait>,
+    pub(crate) deals: Vec<Deal>,
+    /// One for each deal.
+    pub(crate) allotments: Vec<Allotment>,
+    pub(crate) stacks: Vec<Stack>,
     pub(crate) spins: bool,
     pub(crate) chances: Vec<Chance>,
-    pub(crate) defs: Vec<Expr>,
+    pub(crate) choices: Vec<Choice>,
+    pub(crate) defs: Vec<Def>,
+    pub(crate) variables: usize,
     pub(crate) rules: Vec<Rule>,
-    pub(crate) outcomes: Outcomes,
+    pub(crate) questions: Vec<Question>,
     /// Operations, with defs and aggregates expanded.
     pub(crate) size: u64,
     /// Whether a param with a range decides the deck, a position or another constant.
@@ -60,7 +72,6 @@ pub enum ParamValue {
 
 /// A coin or a roll.
 #[derive(Clone, Debug)]
-
 pub(crate) struct Chance {
     pub name: String,
     pub ty: Type,
@@ -69,10 +80,30 @@ pub(crate) struct Chance {
     pub spin_of: Vec<i64>,
 }
 
+/// Something that named cards have a value for.
+#[derive(Clone, Debug)]
+pub(crate) struct Trait {
+    pub name: String,
+    pub values: FxHashMap<i64, i64>,
+    /// That of the other cards.
+    pub blank: i64,
+}
+
+impl Trait {
+    pub fn of(&self, card: i64) -> i64 {
+        *self.values.get(&card).unwrap_or(&self.blank)
+    }
+}
+
 impl Param {
     /// Its search range, unless it is set to a value outside that, which makes it a plain constant.
     pub fn open_range(&self) -> Option<Interval> {
         self.search_range.filter(|_| self.is_in_range)
+    }
+
+    fn named(&self) -> (&str, ParamValue) {
+        let values = Vec::from_iter(self.values.iter().map(|&value| value as i32));
+        (&self.name, if self.is_table { ParamValue::Table(values) } else { ParamValue::Single(values[0]) })
     }
 
     pub fn entry(&self, index: i64) -> i64 {
@@ -81,6 +112,33 @@ impl Param {
 }
 
 impl Scenario {
+    /// With nothing declared yet.
+    pub(super) fn empty(source: Source, settings: &[Setting]) -> Self {
+        Self {
+            source,
+            title: None,
+            warnings: Vec::new(),
+            notes: Vec::new(),
+            settings: settings.to_vec(),
+            params: Vec::new(),
+            deck: Vec::new(),
+            labels: Labels::default(),
+            traits: Vec::new(),
+            deals: Vec::new(),
+            allotments: Vec::new(),
+            stacks: Vec::new(),
+            spins: false,
+            chances: Vec::new(),
+            choices: Vec::new(),
+            defs: Vec::new(),
+            variables: 0,
+            rules: Vec::new(),
+            questions: Vec::new(),
+            size: 0,
+            shaped_by_search: false,
+        }
+    }
+
     /// The text it was read from.
     pub fn source(&self) -> &Source {
         &self.source
@@ -96,10 +154,17 @@ impl Scenario {
         &self.warnings
     }
 
-    /// The number of equally likely states: ordered draws × spins × coins × rolls.
+    /// What was read from each deck list, and what was left out.
+    #[doc(hidden)]
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// The number of equally likely states: ordered draws × spins × coins × rolls. A deal whose length
+    /// varies counts here as the longest that it can be.
     pub fn states(&self) -> Count {
-        let deals =
-            self.deals.iter().flat_map(|&cards| (0..cards).map(|dealt| (self.deck.len() - dealt) as u64));
+        let radixes = |stack: &Stack| (1..=stack.places.len() as u64).rev().take(stack.slots);
+        let deals = self.stacks.iter().flat_map(radixes);
         let spins = std::iter::repeat_n(2, if self.spins { self.positions() } else { 0 });
         let chances = self.chances.iter().map(|chance| chance.range.len());
         Count(deals.chain(spins).chain(chances).map(UBig::from).product())
@@ -107,18 +172,21 @@ impl Scenario {
 
     /// The params that have a range, and so may be varied by [`search`](crate::search).
     pub fn open_params(&self) -> impl Iterator<Item = (&str, ParamValue)> {
-        self.params.iter().filter(|param| param.search_range.is_some()).map(|param| {
-            let values: Vec<i32> = param.values.iter().map(|&value| value as i32).collect();
-            (
-                param.name.as_str(),
-                if param.is_table { ParamValue::Table(values) } else { ParamValue::Single(values[0]) },
-            )
-        })
+        self.params.iter().filter(|param| param.search_range.is_some()).map(Param::named)
+    }
+
+    pub(crate) fn params(&self) -> impl Iterator<Item = (&str, ParamValue)> {
+        self.params.iter().map(Param::named)
     }
 
     /// Whether a [`Setting`] of that name applies: whether it is a param, a coin or a roll.
     pub fn declares(&self, name: &str) -> bool {
         self.settable().any(|own| own == name)
+    }
+
+    /// Whether a player makes choices in it. Its results are then those of best play.
+    pub fn has_choices(&self) -> bool {
+        !self.choices.is_empty()
     }
 
     pub(super) fn settable(&self) -> impl Iterator<Item = &str> {
@@ -127,6 +195,57 @@ impl Scenario {
     }
 
     pub(crate) fn positions(&self) -> usize {
-        self.deals.iter().sum()
+        self.stacks.iter().map(|stack| stack.slots).sum()
+    }
+
+    /// Those of all questions, which a tally holds end to end.
+    pub(crate) fn bins(&self) -> usize {
+        self.questions.iter().map(Question::bins).sum()
+    }
+
+    pub(crate) fn has_named_cards(&self) -> bool {
+        !self.labels.cards().is_empty()
+    }
+
+    /// Whether its cards come from a `draw` line, and not as hands.
+    pub(crate) fn has_draw(&self) -> bool {
+        self.deals.first().is_some_and(|deal| deal.name.is_none())
+    }
+
+    pub(crate) fn known_cards(&self) -> impl Iterator<Item = i64> {
+        self.rules
+            .iter()
+            .flat_map(|rule| if let Rule::Known(_, cards) = rule { &cards[..] } else { &[] })
+            .copied()
+    }
+
+    /// What the rules see of `card`: one of its traits, or else itself.
+    pub(crate) fn view(&self, view: Option<usize>, card: i64) -> i64 {
+        view.map_or(card, |number| self.traits[number].of(card))
+    }
+
+    /// For a message.
+    pub(crate) fn card_in_words(&self, card: i64) -> String {
+        if self.has_named_cards() { format!("\"{}\"", self.labels.text(card)) } else { card.to_string() }
+    }
+
+    /// The outcome that the rules know as `value`.
+    pub(crate) fn outcome(&self, question: usize, value: i64) -> Outcome {
+        self.questions[question].outcome(value, &self.labels)
+    }
+
+    /// The expressions of its statements, but for those of defs.
+    pub(super) fn expressions(&self) -> Vec<&Expr> {
+        let mut all = Vec::from_iter(self.deals.iter().flat_map(Deal::parts));
+        for rule in &self.rules {
+            match rule {
+                Rule::Let(_, value) | Rule::Require(value) => all.push(value),
+                Rule::Swap { guard, .. } => all.push(&guard.condition),
+                Rule::Outcome { values, guard } => all.extend(values.iter().chain([&guard.condition])),
+                Rule::Ask(values) => all.extend(values),
+                Rule::Known(..) | Rule::Deal(_) | Rule::Reshuffle | Rule::Chance(_) | Rule::Choose(_) => {}
+            }
+        }
+        all
     }
 }

@@ -1,19 +1,40 @@
 //! Where a scenario's text comes from: the binary, a file or a stream.
 
+use std::collections::BTreeMap;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::base::text::{Encoding, TextForm};
 use crate::base::{Diagnostic, Error, ErrorKind, Result, text, typed};
 
 macro_rules! embed {
-    ($($name:literal),* $(,)?) => {
-        &[$(($name, include_str!(concat!("../../scenarios/", $name, ".deck")))),*]
+    ($folder:literal: $($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("../../", $folder, "/", $name, ".deck")))),*]
     };
 }
 
-const BUILT_INS: &[(&str, &str)] = embed![
+/// Examples by game. A file of the same name wins over one of these.
+const GAMES: &[(&str, &str)] = embed![
+    "scenarios/games":
+    "magic-lands",
+    "magic-colours",
+    "magic-mulligan",
+    "pokemon-mulligans",
+    "pokemon-prizes",
+    "yugioh-opening",
+    "poker-hands",
+    "poker-showdown",
+    "bridge-split",
+    "bridge-fit",
+    "baccarat",
+    "gloomhaven",
+    "tarot-spread",
+    "blackjack-sixteen",
+];
+
+const TAROT_RULES: &[(&str, &str)] = embed![
+    "scenarios":
     "plain",
     "always",
     "majority",
@@ -32,12 +53,25 @@ pub struct Source {
     name: String,
     text: Arc<str>,
     form: TextForm,
+    /// Where the path of a deck list starts. `None` if no file may be read.
+    folder: Option<PathBuf>,
+    encoding: Option<Encoding>,
+    /// By the path as written. Each is read once, however often the scenario is checked again.
+    lists: BTreeMap<String, (Arc<str>, TextForm)>,
 }
 
 impl Source {
-    /// A scenario held in a string.
+    /// A scenario held in a string. The path of a deck list starts at the working folder.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: text.into().into(), form: TextForm::PLAIN }
+        let (name, text, lists) = (name.into(), text.into().into(), BTreeMap::new());
+        Self { name, text, form: TextForm::PLAIN, folder: Some(PathBuf::new()), encoding: None, lists }
+    }
+
+    /// With these as the paths and the texts of its deck lists. It then reads no file, so this is also
+    /// the way to run a scenario from a stranger.
+    pub fn with_lists(self, lists: impl IntoIterator<Item = (String, String)>) -> Self {
+        let lists = lists.into_iter().map(|(path, text)| (path, (text.into(), TextForm::PLAIN))).collect();
+        Self { folder: None, lists, ..self }
     }
 
     /// Reads at most 1 MiB. The encoding of text that is not UTF-8 and has no byte order mark is guessed.
@@ -48,7 +82,7 @@ impl Source {
     #[doc(hidden)]
     pub fn read_as(name: &str, reader: impl Read, encoding: Option<Encoding>) -> Result<Self> {
         let (text, form) = text::read(name, reader, encoding)?;
-        Ok(Self { form, ..Self::new(name, text) })
+        Ok(Self { form, encoding, ..Self::new(name, text) })
     }
 
     /// How its file was saved.
@@ -63,7 +97,7 @@ impl Source {
 
     /// The scenarios that ship with deckmath.
     pub fn built_ins() -> impl Iterator<Item = Self> {
-        BUILT_INS.iter().map(|&(name, text)| Self::new(name, text))
+        TAROT_RULES.iter().chain(GAMES).map(|&(name, text)| Self::new(name, text))
     }
 
     /// The built-in of that name, or else the file at that path.
@@ -74,13 +108,17 @@ impl Source {
     #[doc(hidden)]
     pub fn find_as(path: &Path, encoding: Option<Encoding>) -> Result<Self> {
         let name = path.to_string_lossy();
-        if let Some(built_in) = Self::built_ins().find(|source| source.name == name) {
+        let is_hidden = || path.is_file() && GAMES.iter().any(|&(own, _)| own == name);
+        if let Some(built_in) = Self::built_ins().find(|source| source.name == name && !is_hidden()) {
             return Ok(built_in);
         }
         if path.try_exists().is_ok_and(|exists| !exists) {
             return Err(not_found(&name));
         }
-        Self::read_as(&name, text::open(path)?, encoding)
+        Ok(Self {
+            folder: path.parent().map(Into::into),
+            ..Self::read_as(&name, text::open(path)?, encoding)?
+        })
     }
 
     /// The built-in's name or the file's path.
@@ -93,6 +131,38 @@ impl Source {
         &self.text
     }
 
+    /// The path as written and the text of each deck list that has been read.
+    pub(crate) fn lists(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.lists.iter().map(|(path, (text, _))| (&**path, &**text))
+    }
+
+    /// The file of each, and how it was saved.
+    #[doc(hidden)]
+    pub fn list_files(&self) -> impl Iterator<Item = (PathBuf, TextForm)> {
+        self.lists.iter().filter_map(|(path, &(_, form))| Some((self.folder.as_ref()?.join(path), form)))
+    }
+
+    /// The name and the text of the deck list at `path`.
+    pub(super) fn list(&mut self, path: &str) -> Result<(String, Arc<str>)> {
+        let file = self.folder.as_deref().unwrap_or(Path::new("")).join(path);
+        let name = file.to_string_lossy().into_owned();
+        if !self.lists.contains_key(path) {
+            if self.folder.is_none() {
+                return Err(text::unreadable(name, "it was not given with the scenario"));
+            }
+            // Opening a named pipe would wait for ever.
+            if !file.is_file() {
+                let cause = if file.exists() { "it is not a plain file" } else { "there is no such file" };
+                return Err(
+                    text::unreadable(name, cause).with_help("the path starts at the scenario's folder")
+                );
+            }
+            let (text, form) = text::read(&name, text::open(&file)?, self.encoding)?;
+            self.lists.insert(path.into(), (text.into(), form));
+        }
+        Ok((name, self.lists[path].0.clone()))
+    }
+
     /// Says that the span of `diagnostic` is in this text.
     pub(super) fn locate(&self, diagnostic: Diagnostic) -> Diagnostic {
         diagnostic.in_text(&self.name, &self.text)
@@ -100,7 +170,7 @@ impl Source {
 }
 
 fn not_found(name: &str) -> Diagnostic {
-    let names = || BUILT_INS.iter().map(|&(name, _)| name);
+    let names = || GAMES.iter().chain(TAROT_RULES).map(|&(name, _)| name);
     let help = match typed::closest(name, names()) {
         Some(built_in) => format!("did you mean `{built_in}`?"),
         None => format!("the built-ins are: {}", Vec::from_iter(names()).join(", ")),

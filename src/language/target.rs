@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Scenario;
-use super::outcomes::Outcomes;
-use super::rules::{Aggregate, Expr, ExprKind, Rule, Type};
+use super::origins::Origins;
+use super::rules::{Aggregate, Aggregation, Expr, ExprKind, Rule, Type};
 use crate::base::{Interval, Result, Span, limits};
 
 /// A list item with its constants worked out: each of `values`, `times` times.
@@ -14,59 +14,59 @@ pub struct Repeated {
     pub times: u64,
 }
 
-pub fn describe(
-    scenario: &Scenario,
-    ty: Type,
-    range: Interval,
-    labels: Vec<String>,
-    target: Option<(Vec<Repeated>, Span)>,
-) -> Result<Outcomes> {
-    let equal_shares = |values: std::ops::Range<i64>| values.map(|value| (value, 1)).collect();
-    let target = match (target, ty) {
-        (Some((runs, span)), Type::Integer) => weights(&runs, span)?,
-        (Some((_, span)), _) => {
-            let error = span.error(format!("`target` is for integer outcomes, and the outcome is {ty}"));
-            return Err(error.with_help("remove it: other outcomes are compared with equal shares"));
-        }
-        (None, Type::Boolean) => equal_shares(0..2),
-        (None, Type::Hexagram) => equal_shares(0..64),
-        (None, Type::Label) => {
-            let labels = origins(scenario).into_iter().filter_map(|origin| match *origin.kind {
-                ExprKind::Literal(label) => Some((label, 1)),
-                _ => None,
-            });
-            Vec::from_iter(BTreeSet::from_iter(labels))
-        }
-        (None, Type::Integer) if origins(scenario).into_iter().all(is_bits) => equal_shares(0..range.hi + 1),
-        (None, Type::Integer) => Vec::new(),
-    };
-    Ok(Outcomes { ty, range, labels, target })
+/// Gives each question its target. A `target` line is for the first.
+pub fn set(scenario: &mut Scenario, mut written: Option<(Vec<Repeated>, Span)>) -> Result {
+    let mut lines = scenario.rules.iter().filter_map(|rule| match rule {
+        Rule::Outcome { values, .. } | Rule::Ask(values) => Some(&values[0]),
+        _ => None,
+    });
+    let (mut origins, mut targets) = (Origins::new(scenario), Vec::new());
+    for question in &scenario.questions {
+        let values = lines.by_ref().take(if question.name.is_some() { 1 } else { usize::MAX });
+        let origins = Vec::from_iter(origins.of(values).into_iter().map(|(origin, _)| origin));
+        let equal_shares = |values: std::ops::Range<i64>| values.map(|value| (value, 1)).collect();
+        let ty = Some(question.parts[0].ty).filter(|_| question.parts.len() == 1);
+        targets.push(match (written.take(), ty) {
+            (Some((runs, span)), Some(Type::Integer)) => weights(&runs, span)?,
+            (Some((_, span)), _) => {
+                let ty = ty.map_or("joint".into(), |ty| ty.to_string());
+                let error = span.error(format!("`target` is for integer outcomes, and the outcome is {ty}"));
+                return Err(error.with_help("remove it: other outcomes are compared with equal shares"));
+            }
+            (None, Some(Type::Boolean)) => equal_shares(0..2),
+            (None, Some(Type::Hexagram)) => equal_shares(0..64),
+            (None, Some(Type::Label)) => {
+                labels(scenario, &origins).into_iter().map(|label| (label, 1)).collect()
+            }
+            (None, Some(Type::Integer)) if origins.iter().all(|origin| is_bits(origin)) => {
+                equal_shares(0..question.range().hi + 1)
+            }
+            (None, _) => Vec::new(),
+        });
+    }
+    scenario.questions.iter_mut().zip(targets).for_each(|(question, target)| question.target = target);
+    Ok(())
 }
 
 fn is_bits(expr: &Expr) -> bool {
-    matches!(*expr.kind, ExprKind::Aggregate { aggregate: Aggregate::Bits, .. })
+    matches!(*expr.kind, ExprKind::Aggregate(Aggregation { aggregate: Aggregate::Bits, .. }))
 }
 
-/// The expressions whose value can become the outcome unchanged: through names and `if`s.
-fn origins(scenario: &Scenario) -> Vec<&Expr> {
-    let (mut lets, mut pending, mut origins) = (Vec::new(), Vec::new(), Vec::new());
-    for rule in &scenario.rules {
-        match rule {
-            Rule::Let(value) => lets.push(Some(value)),
-            Rule::Outcome { value, .. } => pending.push(value),
-            Rule::Swap { .. } | Rule::Require(_) => {}
+/// Those that an outcome with these `origins` can take.
+fn labels(scenario: &Scenario, origins: &[&Expr]) -> BTreeSet<i64> {
+    let (mut labels, mut views) = (BTreeSet::new(), BTreeSet::new());
+    for origin in origins {
+        match *origin.kind {
+            ExprKind::Literal(label) => _ = labels.insert(label),
+            ExprKind::Card => _ = views.insert(None),
+            ExprKind::Trait(number) => _ = views.insert(Some(number)),
+            _ => {}
         }
     }
-    while let Some(expr) = pending.pop() {
-        match &*expr.kind {
-            ExprKind::Let(binding) => pending.extend(lets[*binding].take()),
-            ExprKind::Def(def) => pending.push(&scenario.defs[*def]),
-            ExprKind::At { value, .. } => pending.push(value),
-            ExprKind::If([_, then, otherwise]) => pending.extend([then, otherwise]),
-            _ => origins.push(expr),
-        }
-    }
-    origins
+    labels.extend(
+        views.into_iter().flat_map(|view| scenario.deck.iter().map(move |&card| scenario.view(view, card))),
+    );
+    labels
 }
 
 /// Adds up the runs of a `target` line, which may overlap.

@@ -2,12 +2,13 @@
 
 use std::fmt;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     Integer,
     Boolean,
     Label,
     Hexagram,
+    Hand,
 }
 
 impl fmt::Display for Type {
@@ -17,6 +18,7 @@ impl fmt::Display for Type {
             Self::Boolean => "a boolean",
             Self::Label => "a label",
             Self::Hexagram => "a hexagram",
+            Self::Hand => "a hand",
         })
     }
 }

@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::{Binary, Fold, Id, Node, Program, TableId};
 use crate::base::Interval;
+use crate::language::moments::Moment;
 use crate::program::Space;
 
-/// Holds every node's value: a scenario's own fit in 32 bits, and a node is at most a sum over
-/// the positions.
-const ANY_VALUE: Interval = Interval::new(-(1 << 40), 1 << 40);
+/// Holds every node's value: a scenario's own fit in 32 bits, and a node is at most a sum of those.
+const ANY_VALUE: Interval = Interval::new(-(1 << 50), 1 << 50);
 
 /// Table entries to compute before card operations are left as they are. Only a huge deck under
 /// huge rules gets here.
@@ -26,7 +26,16 @@ pub struct Builder {
 impl Builder {
     pub fn new(space: Space, bins: usize) -> Self {
         Self {
-            program: Program { space, nodes: vec![], ranges: vec![], tables: vec![], kept: 0, bin: 0, bins },
+            program: Program {
+                space,
+                nodes: vec![],
+                ranges: vec![],
+                tables: vec![],
+                kept: 0,
+                bin: 0,
+                bins,
+                course: vec![],
+            },
             known_nodes: FxHashMap::default(),
             known_tables: FxHashMap::default(),
             entries_folded: 0,
@@ -49,6 +58,7 @@ impl Builder {
             let node = node.with_operands(|operand| became[operand]);
             became.push(if live { replace(&mut builder, node, &became) } else { Id::MAX });
         }
+        builder.program.course = program.course_over(&became);
         builder.finish(became[program.kept], became[program.bin]).pruned()
     }
 
@@ -74,6 +84,12 @@ impl Builder {
         &self.program.space
     }
 
+    /// Adds a digit with so many values after the others.
+    pub fn new_digit(&mut self, radix: u64) -> usize {
+        self.program.space.radixes.push(radix);
+        self.program.space.radixes.len() - 1
+    }
+
     pub fn nodes(&self) -> &[Node] {
         &self.program.nodes
     }
@@ -91,6 +107,10 @@ impl Builder {
 
     pub fn as_constant(&self, id: Id) -> Option<i64> {
         self.program.ranges[id].as_point()
+    }
+
+    pub fn range(&self, id: Id) -> Interval {
+        self.program.ranges[id]
     }
 
     pub fn constant(&mut self, value: i64) -> Id {
@@ -113,6 +133,11 @@ impl Builder {
     pub fn offset(&mut self, a: Id, by: i64) -> Id {
         let by = self.constant(by);
         self.fold(Fold::Sum, [a, by])
+    }
+
+    pub fn at_least(&mut self, a: Id, b: i64) -> Id {
+        let less = self.with_constant(Binary::Less, a, b);
+        self.not(less)
     }
 
     pub fn differ(&mut self, a: Id, b: Id) -> Id {
@@ -173,9 +198,12 @@ impl Builder {
                     }
                     Fold::Min => drop_outdone(&mut operands, |id| ranges[id]),
                     Fold::Max => drop_outdone(&mut operands, |id| ranges[id].neg()),
-                    Fold::Distinct | Fold::Most(_) => {}
                 }
                 Node::Fold(op, operands.into())
+            }
+            Node::Statistic(op, terms) => {
+                let terms = terms.into_iter().filter(|term| self.as_constant(term[0]) != Some(0));
+                Node::Statistic(op, terms.collect()).sorted()
             }
             node => node,
         }
@@ -185,7 +213,7 @@ impl Builder {
         let is = |id: Id, value: i64| self.as_constant(id) == Some(value);
         match *node {
             Node::Constant(_) | Node::Card { .. } | Node::Digit(_) | Node::Open { .. } => None,
-            Node::Fold(op, ref only) if op.associates() && only.len() == 1 => Some(only[0]),
+            Node::Fold(_, ref only) if only.len() == 1 => Some(only[0]),
             Node::Binary(Binary::Multiply | Binary::Divide, [a, b]) if is(b, 1) => Some(a),
             Node::Binary(op @ (Binary::Equal | Binary::Less), [a, b]) if a == b => {
                 Some(self.constant(op.apply(0, 0)))
@@ -248,7 +276,17 @@ fn drop_outdone(operands: &mut Vec<Id>, range: impl Fn(Id) -> Interval) {
 impl Program {
     /// Which nodes the result or `also_needed` depend on.
     fn live(&self, also_needed: &[Id]) -> Vec<bool> {
-        self.needed_by(also_needed.iter().copied().chain([self.kept, self.bin]))
+        self.needed_by(
+            also_needed
+                .iter()
+                .copied()
+                .chain([self.kept, self.bin])
+                .chain(self.course.iter().map(|moment| moment.2)),
+        )
+    }
+
+    fn course_over(&self, new_ids: &[Id]) -> Vec<(Moment, usize, Id)> {
+        self.course.iter().map(|&(moment, digit, happens)| (moment, digit, new_ids[happens])).collect()
     }
 
     pub fn needed_by(&self, roots: impl IntoIterator<Item = Id>) -> Vec<bool> {
@@ -274,6 +312,13 @@ impl Program {
                 ranges.push(self.ranges[id]);
             }
         }
-        Self { nodes, ranges, kept: new_ids[self.kept], bin: new_ids[self.bin], ..self }
+        Self {
+            nodes,
+            ranges,
+            kept: new_ids[self.kept],
+            bin: new_ids[self.bin],
+            course: self.course_over(&new_ids),
+            ..self
+        }
     }
 }

@@ -6,14 +6,15 @@
 
 mod build;
 mod cases;
-mod frequencies;
 mod lower;
 mod numbering;
 mod operations;
 pub mod space;
 mod stages;
+mod statistics;
 mod swaps;
 pub mod symmetry;
+mod tight;
 
 use std::sync::Arc;
 
@@ -22,6 +23,8 @@ pub use self::numbering::Numbering;
 pub use self::operations::{Binary, Fold};
 pub use self::space::Space;
 use crate::base::Interval;
+use crate::language::moments::Moment;
+pub use crate::language::statistics::Statistic;
 
 /// A node's place in its program. Operands come before their users.
 pub type Id = usize;
@@ -32,13 +35,13 @@ pub type TableId = usize;
 pub enum Node {
     Constant(i64),
     /// The table's entry for the card at `position`, after that many `swaps`. A finished program
-    /// looks only at cards as dealt, and its tables are indexed by place in the deck.
+    /// looks only at cards as dealt, and its tables are indexed by place in the pile.
     Card {
         position: usize,
         swaps: usize,
         table: TableId,
     },
-    /// A digit of the state's index that is a spin, a coin or a roll.
+    /// A digit of the state's index that is a spin, a coin, a roll or a decision.
     Digit(usize),
     Lookup {
         table: TableId,
@@ -54,6 +57,8 @@ pub enum Node {
     /// Condition, then, otherwise.
     Select([Id; 3]),
     Fold(Fold, Box<[Id]>),
+    /// Of terms in no order, each of which is whether it is there, and its value.
+    Statistic(Statistic, Box<[[Id; 2]]>),
 }
 
 #[derive(Clone, Debug)]
@@ -68,6 +73,8 @@ pub struct Program {
     /// The state's outcome, counted from the lowest possible one.
     pub bin: Id,
     pub bins: usize,
+    /// For a game with choices: each moment, its digit, and whether it happens.
+    pub course: Vec<(Moment, usize, Id)>,
 }
 
 impl Node {
@@ -80,6 +87,7 @@ impl Node {
             Self::Binary(_, operands) => operands,
             Self::Select(operands) => operands,
             Self::Fold(_, operands) => operands,
+            Self::Statistic(_, terms) => terms.as_flattened(),
         }
     }
 
@@ -93,11 +101,24 @@ impl Node {
             Self::Binary(op, operands) => Self::Binary(*op, operands.map(new)),
             Self::Select(operands) => Self::Select(operands.map(new)),
             Self::Fold(op, operands) => Self::Fold(*op, operands.iter().copied().map(new).collect()),
+            Self::Statistic(op, terms) => {
+                Self::Statistic(*op, terms.iter().map(|term| term.map(&new)).collect())
+            }
         }
     }
 
+    /// With the operands that commute in order.
+    pub fn sorted(mut self) -> Self {
+        match &mut self {
+            Self::Fold(_, operands) => operands.sort_unstable(),
+            Self::Statistic(_, terms) => terms.sort_unstable(),
+            Self::Binary(op, operands) if op.commutes() => operands.sort_unstable(),
+            _ => {}
+        }
+        self
+    }
+
     /// The value of an operation, given those of its operands.
-    #[inline(always)]
     pub fn apply(&self, tables: &[Arc<[i64]>], value: impl Fn(Id) -> i64) -> i64 {
         match *self {
             Self::Constant(constant) => constant,
@@ -111,6 +132,9 @@ impl Node {
                 value(if value(condition) != 0 { then } else { otherwise })
             }
             Self::Fold(op, ref operands) => op.apply(operands.iter().map(|&operand| value(operand))),
+            Self::Statistic(op, ref terms) => {
+                op.apply(terms.iter().filter(|term| value(term[0]) != 0).map(|term| value(term[1])))
+            }
         }
     }
 
@@ -131,6 +155,26 @@ impl Node {
                 ranges[condition].select(ranges[then], ranges[otherwise])
             }
             Self::Fold(op, ref operands) => op.range(operands.iter().map(|&operand| ranges[operand])),
+            Self::Statistic(op, ref terms) => {
+                op.range(terms.iter().map(|term| term.map(|part| ranges[part])))
+            }
         }
+    }
+}
+
+impl Program {
+    /// For each digit, whether it must be known. A position needs those before it in its deal.
+    pub fn digits_read(&self) -> Vec<bool> {
+        let mut read = vec![false; self.space.radixes.len()];
+        for node in &self.nodes {
+            match *node {
+                Node::Card { position, .. } => {
+                    read[self.space.dealt_before(position).start..=position].fill(true)
+                }
+                Node::Digit(digit) => read[digit] = true,
+                _ => {}
+            }
+        }
+        read
     }
 }

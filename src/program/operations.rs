@@ -1,10 +1,9 @@
 //! The few operations that every evaluator must know. All of the language is lowered to these.
 //!
 //! Nothing here has a default. A new variant is an error at each place that must learn it: this file,
-//! the CPU's `synthesis`, the GPU's `wgsl` and `exact`'s totals.
+//! the CPU's `synthesis`, the GPU's `wgsl` and `exact`'s residuals.
 
 use crate::base::Interval;
-use crate::base::limits::POSITIONS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::VariantArray)]
 pub enum Binary {
@@ -21,9 +20,6 @@ pub enum Fold {
     Sum,
     Min,
     Max,
-    Distinct,
-    /// How often the N-th commonest value occurs.
-    Most(usize),
 }
 
 impl Binary {
@@ -53,7 +49,6 @@ impl Binary {
         }
     }
 
-    #[inline(always)]
     pub fn apply(self, a: i64, b: i64) -> i64 {
         match self {
             Self::Multiply => a * b,
@@ -66,53 +61,28 @@ impl Binary {
 }
 
 impl Fold {
-    /// Whether it can be taken in parts, and then over those.
-    pub fn associates(self) -> bool {
-        match self {
-            Self::Sum | Self::Min | Self::Max => true,
-            Self::Distinct | Self::Most(_) => false,
-        }
-    }
-
     /// Whether its result is always one of its operands.
     pub fn selects(self) -> bool {
         match self {
             Self::Min | Self::Max => true,
-            Self::Sum | Self::Distinct | Self::Most(_) => false,
+            Self::Sum => false,
         }
     }
 
-    pub fn range(self, operands: impl ExactSizeIterator<Item = Interval>) -> Interval {
+    pub fn range(self, operands: impl Iterator<Item = Interval>) -> Interval {
         let range = match self {
             Self::Sum => operands.reduce(Interval::add),
             Self::Min => operands.reduce(Interval::min),
             Self::Max => operands.reduce(Interval::max),
-            Self::Distinct | Self::Most(1) => Some(Interval::new(1, operands.len() as i64)),
-            Self::Most(rank) => Some(Interval::new(0, (operands.len() / rank) as i64)),
         };
         range.expect("a fold has operands")
     }
 
-    #[inline(always)]
     pub fn apply(self, values: impl Iterator<Item = i64>) -> i64 {
         match self {
             Self::Sum => values.sum(),
             Self::Min => values.fold(i64::MAX, i64::min),
             Self::Max => values.fold(i64::MIN, i64::max),
-            Self::Distinct => at_least(values)[0].into(),
-            Self::Most(rank) => {
-                at_least(values).partition_point(|&values| usize::from(values) >= rank) as i64
-            }
         }
     }
-}
-
-/// Entry `r` is the number of different values that occur more than `r` times.
-fn at_least(values: impl Iterator<Item = i64>) -> [u8; POSITIONS] {
-    let (mut seen, mut counts) = ([0; POSITIONS], [0; POSITIONS]);
-    for (earlier, value) in values.enumerate() {
-        counts[seen[..earlier].iter().filter(|&&other| other == value).count()] += 1;
-        seen[earlier] = value;
-    }
-    counts
 }

@@ -2,7 +2,7 @@
 //!
 //! An index is a mixed-radix number. Its digits, most significant first, are the positions, then
 //! the spins, then the coins and rolls. A position's digit says which of the cards still in the
-//! deck it takes, so the digits of one deal are a Lehmer code.
+//! pile it takes, so the digits of one deal are a Lehmer code.
 
 use std::ops::Range;
 
@@ -12,8 +12,7 @@ use crate::language::Scenario;
 
 #[derive(Clone, Debug)]
 pub struct Space {
-    pub deck: usize,
-    /// The positions of each deal, counted from 0.
+    /// The positions of each deal, counted from 0. A deal here is all that one shuffled pile gives.
     pub deals: Vec<Range<usize>>,
     pub radixes: Vec<u64>,
     pub spins: bool,
@@ -23,13 +22,20 @@ pub struct Space {
 
 impl Space {
     pub fn of(scenario: &Scenario) -> Self {
-        let deck = scenario.deck.len();
-        let (mut deals, mut radixes) = (Vec::new(), Vec::new());
-        for &cards in &scenario.deals {
+        Self::with_slots(scenario, &Vec::from_iter(scenario.stacks.iter().map(|stack| stack.slots)))
+    }
+
+    /// With so many positions for each stack. Where those outnumber its cards, only their pile has a meaning.
+    pub(super) fn with_slots(scenario: &Scenario, slots: &[usize]) -> Self {
+        let stacks = scenario.stacks.iter().zip(slots).filter(|&(_, &slots)| slots > 0);
+        let stacks = Vec::from_iter(stacks.map(|(stack, &slots)| (stack.places.len(), slots)));
+        let (mut deals, mut radixes, spins) = (Vec::new(), Vec::new(), scenario.spins && !stacks.is_empty());
+        // With no cards at all, one card of one spares every kernel a special case.
+        for (pile, cards) in if stacks.is_empty() { vec![(1, 1)] } else { stacks } {
             deals.push(radixes.len()..radixes.len() + cards);
-            radixes.extend((0..cards).map(|dealt| (deck - dealt) as u64));
+            radixes.extend((0..cards).map(|dealt| pile.saturating_sub(dealt).max(1) as u64));
         }
-        if scenario.spins {
+        if spins {
             radixes.resize(2 * radixes.len(), 2);
         }
         let mut chances = Vec::new();
@@ -37,7 +43,16 @@ impl Space {
             chances.push((sides > 1).then_some(radixes.len()));
             radixes.extend((sides > 1).then_some(sides));
         }
-        Self { deck, deals, radixes, spins: scenario.spins, chances }
+        Self { deals, radixes, spins, chances }
+    }
+
+    /// The cards in the pile that `position` is dealt from.
+    pub fn pile(&self, position: usize) -> usize {
+        self.radixes[self.dealt_before(position).start] as usize
+    }
+
+    pub fn largest_pile(&self) -> usize {
+        self.deals.iter().map(|deal| self.radixes[deal.start] as usize).max().unwrap_or(0)
     }
 
     pub fn size(&self) -> UBig {

@@ -19,7 +19,7 @@ impl Program {
         let mut stages = Vec::new();
         Builder::rewrite(self, &[], |builder, node, _| {
             let (op, mut operands) = match node {
-                Node::Fold(op, operands) if op.associates() => (op, operands),
+                Node::Fold(op, operands) => (op, operands),
                 node => return builder.add(node),
             };
             extend(&mut stages, builder.nodes(), schedule);

@@ -7,6 +7,7 @@
 use rustc_hash::FxHashMap;
 
 use super::build::Builder;
+use super::tight::Seating;
 use super::{Fold, Id, Node, Program, TableId};
 
 pub struct Swaps {
@@ -45,27 +46,30 @@ impl Swaps {
         self.swaps.push(Swap { places, condition });
     }
 
-    pub fn expand(&self, program: &Program) -> Program {
+    pub fn expand(&self, program: &Program, seating: &Seating<'_>) -> Program {
         let mut known = FxHashMap::default();
-        let conditions: Vec<Id> = self.swaps.iter().map(|swap| swap.condition).collect();
+        let conditions: Vec<Id> =
+            self.swaps.iter().map(|swap| swap.condition).chain(seating.taken.iter().copied()).collect();
         Builder::rewrite(program, &conditions, |builder, node, became| match node {
             Node::Card { position, swaps, table } => {
-                Expansion { of: self, builder, became, known: &mut known, position }.look(swaps, table)
+                Unswapping { of: self, seating, builder, became, known: &mut known, position }
+                    .look(swaps, table)
             }
             node => builder.add(node),
         })
     }
 }
 
-struct Expansion<'a> {
+struct Unswapping<'a> {
     of: &'a Swaps,
+    seating: &'a Seating<'a>,
     builder: &'a mut Builder,
     became: &'a [Id],
     known: &'a mut FxHashMap<(usize, usize, TableId), Id>,
     position: usize,
 }
 
-impl Expansion<'_> {
+impl Unswapping<'_> {
     /// The entry of `table` for the card that shows after the first `swaps` swaps.
     fn look(&mut self, swaps: usize, table: TableId) -> Id {
         let entries = self.builder.entries(table).clone();
@@ -77,10 +81,7 @@ impl Expansion<'_> {
         }
         let id = match last_seen {
             Some(swap) => self.look_through(swap, table),
-            None => {
-                let table = self.builder.table(entries[..self.builder.space().deck].into());
-                self.builder.add(Node::Card { position: self.position, swaps: 0, table })
-            }
+            None => self.seating.card(self.builder, self.position, table, self.became),
         };
         self.known.insert(key, id);
         id

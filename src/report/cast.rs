@@ -7,24 +7,18 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::Report;
-use super::outcomes::{hexagram, outcome_csv, outcome_json};
+use super::outcomes::{hexagram, outcome_csv, outcome_json, outcome_name};
 use super::scenarios::write_heading;
-use super::table::{cells, csv_text, printable, write_table};
+use super::table::{cells, counted, csv_text, figure, printable, write_table};
 use crate::base::Hexagram;
-use crate::language::Scenario;
-use crate::methods::{Applied, Card, Cast};
+use crate::language::{Outcome, Scenario};
+use crate::methods::{Applied, Card, Cast, Chosen};
 
 pub struct Reading {
     pub scenario: Scenario,
     pub cast: Cast,
     /// The seed, if it decided anything.
     pub seed: Option<u64>,
-}
-
-/// As `--cards` takes them.
-fn spelled(cards: &[Card]) -> String {
-    let card = |card: &Card| format!("{}{}", card.value, if card.upright == Some(false) { "r" } else { "" });
-    Vec::from_iter(cards.iter().map(card)).join(",")
 }
 
 fn draw(out: &mut dyn Write, hexagram: Hexagram) -> io::Result<()> {
@@ -40,6 +34,22 @@ fn draw(out: &mut dyn Write, hexagram: Hexagram) -> io::Result<()> {
 }
 
 impl Reading {
+    /// As `--cards` takes them.
+    fn spelled(&self, cards: &[Card]) -> String {
+        let card = |card: &Card| match (self.scenario.card_name(card), card.upright == Some(false)) {
+            (Some(name), is_reversed) => format!("{name}{}", if is_reversed { " reversed" } else { "" }),
+            (None, is_reversed) => format!("{}{}", card.value, if is_reversed { "r" } else { "" }),
+        };
+        Vec::from_iter(cards.iter().map(card)).join(if self.scenario.has_named_cards() { ", " } else { "," })
+    }
+
+    fn cards_json(&self, cards: &[Card]) -> Value {
+        let card = |card: &Card| match self.scenario.card_name(card) {
+            Some(name) => json!({"value": name, "upright": card.upright}),
+            None => json!({"value": card.value, "upright": card.upright}),
+        };
+        cards.iter().map(card).collect()
+    }
     fn notes(&self) -> Vec<&str> {
         self.cast.applied.iter().filter_map(|rule| rule.note.as_deref()).collect()
     }
@@ -53,20 +63,39 @@ impl Report for Reading {
     fn table(&self, out: &mut dyn Write) -> io::Result<()> {
         write_heading(out, &self.scenario)?;
         let mut facts = Vec::from_iter(self.seed.map(|seed| cells!["seed", seed]));
-        facts.push(cells!["cards", spelled(&self.cast.cards)]);
+        facts.extend(self.scenario.has_draw().then(|| cells!["cards", self.spelled(&self.cast.cards)]));
+        let hand = |cards: &[Card]| if cards.is_empty() { "(no cards)".into() } else { self.spelled(cards) };
+        facts.extend(self.cast.hands.iter().map(|(name, cards)| cells![name, hand(cards)]));
         facts.extend(self.cast.chances.iter().map(|(name, value)| cells![name, value]));
+        for Chosen { name, hand, best, means } in &self.cast.choices {
+            let name = hand.as_ref().map_or(name.clone(), |(hand, cards)| {
+                format!("{name} after {} of {hand}", counted(*cards as u64, "card"))
+            });
+            let means = Vec::from_iter(
+                means.iter().map(|(option, mean)| format!("{} if {option}", figure(mean.to_f64()))),
+            );
+            facts.push(cells![name, format!("{best} is best: the mean is {}", means.join(", "))]);
+        }
         let mut lying = &self.cast.cards;
         for Applied { line, text, cards, .. } in &self.cast.applied {
             let mut lines = text.lines().map(|line| line.replace('\t', " "));
             facts.push(cells![format!("line {line}"), lines.next().unwrap_or_default()]);
             facts.extend(lines.map(|more| cells!["", more]));
-            if std::mem::replace(&mut lying, cards) != cards {
-                facts.push(cells!["cards now", spelled(cards)]);
+            if !std::mem::replace(&mut lying, cards).starts_with(cards) {
+                facts.push(cells!["cards now", self.spelled(cards)]);
             }
         }
         write_table(out, "<<", facts)?;
         writeln!(out)?;
         match (self.hexagram(), &self.cast.outcome) {
+            _ if self.cast.ran_out => {
+                writeln!(out, "No outcome yet: the deal needs more cards than were given.")
+            }
+            _ if !self.cast.answers.is_empty() => write_table(
+                out,
+                "<<",
+                self.cast.answers.iter().map(|(name, outcome)| cells![name, outcome_name(outcome)]),
+            ),
             (Some(hexagram), _) => draw(out, hexagram),
             (_, Some(outcome)) => writeln!(out, "Outcome: {}", printable(&outcome.to_string())),
             (_, None) => writeln!(out, "No outcome: a `require` rejects this deal."),
@@ -74,8 +103,17 @@ impl Report for Reading {
     }
 
     fn json(&self) -> impl Serialize {
-        let cards = |cards: &[Card]| {
-            Value::from_iter(cards.iter().map(|card| json!({"value": card.value, "upright": card.upright})))
+        let cards = |cards: &[Card]| self.cards_json(cards);
+        let by_name = |values: &[(String, Outcome)]| {
+            Map::from_iter(values.iter().map(|(name, value)| (name.clone(), outcome_json(value))))
+        };
+        let chosen = |Chosen { name, hand, best, means }: &Chosen| {
+            let means = Map::from_iter(
+                means.iter().map(|(option, mean)| (option.to_string(), mean.to_string().into())),
+            );
+            let mut chosen = json!({"name": name, "best": outcome_json(best), "means": means});
+            hand.iter().for_each(|(hand, _)| chosen["hand"] = json!(hand));
+            chosen
         };
         let rule = |rule: &Applied| json!({"line": rule.line, "text": rule.text, "note": rule.note, "cards": cards(&rule.cards)});
         json!({
@@ -85,7 +123,10 @@ impl Report for Reading {
             "notes": self.notes(),
             "seed": self.seed.map(|seed| seed.to_string()),
             "cards": cards(&self.cast.cards),
-            "chances": Map::from_iter(self.cast.chances.iter().map(|(name, value)| (name.clone(), outcome_json(value)))),
+            "hands": Map::from_iter(self.cast.hands.iter().map(|(name, hand)| (name.clone(), cards(hand)))),
+        "choices": Value::from_iter(self.cast.choices.iter().map(chosen)),
+        "answers": by_name(&self.cast.answers),
+        "chances": by_name(&self.cast.chances),
             "rules": Value::from_iter(self.cast.applied.iter().map(rule)),
         })
     }
@@ -94,7 +135,7 @@ impl Report for Reading {
         let row = cells![
             self.cast.outcome.as_ref().map(outcome_csv).unwrap_or_default(),
             self.hexagram().map(|hexagram| hexagram.king_wen().to_string()).unwrap_or_default(),
-            csv_text(&spelled(&self.cast.cards)),
+            csv_text(&self.spelled(&self.cast.cards)),
             csv_text(&self.notes().join("; ")),
             self.seed.map(|seed| seed.to_string()).unwrap_or_default(),
         ];

@@ -6,8 +6,8 @@ use std::io::Write;
 use serde::Serialize;
 use serde_json::json;
 
-use super::outcomes::{fairness_facts, fairness_to_show, outcome_csv, outcome_name, side_by_side};
-use super::picture::{self, Picture, bars};
+use super::outcomes::{fairness_facts, fairness_to_show, hexagram, outcome_csv, outcome_name, side_by_side};
+use super::picture::{self, Curve, LineChart, Picture, Series, bars};
 use super::scenarios::dealt;
 use super::table::{cells, csv_text, decimal, long_number, write_table};
 use super::{Counts, Report};
@@ -42,13 +42,45 @@ impl Comparison<'_> {
     }
 }
 
+/// `None` unless the outcomes are hexagrams, and there is a target.
+fn errors_by_yang_lines(counts: &Counts<'_>) -> Option<Curve> {
+    let (figures, mut wanted) = (counts.first(), [0.0; 7]);
+    for row in counts.distribution.rows() {
+        wanted[hexagram(&row.outcome)?.bits().count_ones() as usize] +=
+            counts.distribution.target(row)?.to_f64();
+    }
+    let groups = (0..7_u8).zip(figures.by_yang_lines()).zip(wanted).filter(|&(_, wanted)| wanted > 0.0);
+    let points =
+        groups.map(|((yang, count), wanted)| (yang.into(), figures.probability(&count) / wanted - 1.0, None));
+    Some(Curve { name: counts.scenario.source().name().into(), points: points.collect() })
+        .filter(|curve| !curve.points.is_empty())
+}
+
 impl Report for Comparison<'_> {
     fn picture(&self) -> Result<Picture> {
         let series = Vec::from_iter(
-            self.0.iter().map(|counts| (counts.scenario.source().name(), counts.distribution)),
+            self.0.iter().map(|counts| Series::exact(counts.scenario.source().name(), counts.distribution)),
         );
-        let title = Vec::from_iter(series.iter().map(|&(name, _)| name)).join(" · ");
-        Ok(bars(&title, "Exact probability of each outcome", &series, self.shows_fairness()).finish())
+        if let Some(curves) = self.0.iter().map(errors_by_yang_lines).collect() {
+            let chart =
+                LineChart { across: "yang lines", up: "error of one hexagram", is_share: true, curves };
+            return Ok(chart
+                .draw(
+                    "How far each hexagram is from its fair share",
+                    "The mean error of the hexagrams with that many yang lines; 0 is fair",
+                )
+                .finish());
+        }
+        let title = format!("{} scenarios compared", series.len());
+        let names = Vec::from_iter(series.iter().map(|own| own.name)).join(" · ");
+        Ok(bars(
+            if names.len() <= 80 { &names } else { &title },
+            "Exact probability of each outcome",
+            "outcome",
+            &series,
+            self.shows_fairness(),
+        )
+        .finish())
     }
 
     fn table(&self, out: &mut dyn Write) -> io::Result<()> {

@@ -15,6 +15,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod bands;
 #[doc(hidden)]
 pub mod bench;
 #[doc(hidden)]
@@ -27,6 +28,7 @@ mod counts;
 #[doc(hidden)]
 pub mod faro;
 mod formats;
+mod grid;
 #[doc(hidden)]
 pub mod hardware;
 mod outcomes;
@@ -37,7 +39,11 @@ pub mod scenarios;
 pub mod search;
 mod shares;
 #[doc(hidden)]
+pub mod strategy;
+#[doc(hidden)]
 pub mod table;
+#[doc(hidden)]
+pub mod variation;
 #[doc(hidden)]
 pub mod verify;
 

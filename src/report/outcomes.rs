@@ -9,6 +9,16 @@ use crate::base::{Fraction, Hexagram};
 use crate::language::Outcome;
 use crate::methods::{Distribution, Fairness};
 
+/// Standard deviations that hold 95% of a normal distribution.
+pub const Z: f64 = 1.959_963_984_540_054;
+
+/// The 95% interval of a probability that came up in that `share` of so many `draws`.
+pub fn wilson_interval(share: f64, draws: f64) -> [f64; 2] {
+    let pull = Z * Z / draws;
+    let (centre, reach) = (share + pull / 2.0, (pull * (share * (1.0 - share) + pull / 4.0)).sqrt());
+    [((centre - reach) / (1.0 + pull)).clamp(0.0, share), ((centre + reach) / (1.0 + pull)).clamp(share, 1.0)]
+}
+
 pub fn hexagram(outcome: &Outcome) -> Option<Hexagram> {
     match outcome {
         Outcome::Hexagram(hexagram) => Some(*hexagram),
@@ -29,13 +39,15 @@ pub fn outcome_json(outcome: &Outcome) -> Value {
         Outcome::Integer(value) => json!(value),
         Outcome::Boolean(value) => json!(value),
         Outcome::Hexagram(hexagram) => json!(hexagram.bits()),
-        label => json!(label.to_string()),
+        Outcome::Joint(parts) => parts.iter().map(outcome_json).collect(),
+        Outcome::Label(label) => json!(label),
     }
 }
 
 pub fn outcome_csv(outcome: &Outcome) -> String {
     match outcome {
         Outcome::Label(label) => csv_text(label),
+        Outcome::Joint(_) => csv_text(&outcome.to_string()),
         number => number.to_string(),
     }
 }
@@ -74,8 +86,7 @@ pub fn side_by_side<'a>(distributions: &[&'a Distribution]) -> Vec<(&'a Outcome,
                 rows.push((&row.outcome, vec![0.0; distributions.len()]));
                 rows.len() - 1
             });
-            rows[index].1[column] =
-                row.count.share_of(distribution.total()).map_or(0.0, |share| share.to_f64());
+            rows[index].1[column] = row.count.chance_in(distribution.total());
         }
     }
     rows.sort_by_key(|(outcome, _)| if let Outcome::Integer(value) = outcome { Some(*value) } else { None });
@@ -84,6 +95,9 @@ pub fn side_by_side<'a>(distributions: &[&'a Distribution]) -> Vec<(&'a Outcome,
 
 /// The fairness to show unasked. Equal shares are no goal of a yes-or-no question, or of labels.
 pub fn fairness_to_show(distribution: &Distribution) -> Option<Fairness> {
-    let is_question = matches!(distribution.rows().first()?.outcome, Outcome::Boolean(_) | Outcome::Label(_));
+    let is_question = matches!(
+        distribution.rows().first()?.outcome,
+        Outcome::Boolean(_) | Outcome::Label(_) | Outcome::Joint(_)
+    );
     if is_question { None } else { distribution.fairness() }
 }

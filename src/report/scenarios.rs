@@ -4,11 +4,12 @@ use std::io;
 use std::io::Write;
 
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::Report;
 use super::table::{cells, counted, grouped, printable, write_table};
-use crate::language::Scenario;
+use crate::base::Count;
+use crate::language::{ParamValue, Scenario};
 pub(super) fn title(scenario: &Scenario) -> &str {
     scenario.title().unwrap_or(scenario.source().name())
 }
@@ -16,22 +17,46 @@ pub(super) fn title(scenario: &Scenario) -> &str {
 /// Such as `52 cards, 5 dealt`. It shows at a glance a deck that was read otherwise than meant.
 pub(super) fn dealt(scenario: &Scenario) -> String {
     let (deck, positions) = (counted(scenario.deck.len() as u64, "card"), scenario.positions());
-    match scenario.deals.len() {
-        1 => format!("{deck}, {positions} dealt"),
-        deals => format!("{deck}, {positions} dealt in {deals} deals with a reshuffle between"),
+    let known = Some(scenario.known_cards().count())
+        .filter(|&known| known > 0)
+        .map(|known| format!(" and {known} known"))
+        .unwrap_or_default();
+    let varies = scenario.allotments.iter().any(|allotment| allotment.sizes.as_point().is_none());
+    let dealt = format!("{deck}{known}, {}{positions} dealt", if varies { "up to " } else { "" });
+    match scenario.deals.chunk_by(|a, b| a.shuffle == b.shuffle).count() {
+        0 if scenario.deck.is_empty() && known.is_empty() => "no cards".into(),
+        0 | 1 => dealt,
+        deals => format!("{dealt} in {deals} deals with a reshuffle between"),
     }
 }
 
+/// What is dealt, and each setting that was made.
+pub(super) fn circumstances(scenario: &Scenario) -> String {
+    let settings =
+        scenario.settings.iter().map(|setting| format!("{} = {:.60}", setting.name, setting.value));
+    settings
+        .chain(scenario.has_choices().then(|| "with best play".into()))
+        .fold(dealt(scenario), |earlier, setting| format!("{earlier}; {setting}"))
+}
+
 pub(super) fn write_heading(out: &mut dyn Write, scenario: &Scenario) -> io::Result<()> {
-    writeln!(out, "{}\n{}\n", printable(title(scenario)), dealt(scenario))
+    writeln!(out, "{}\n{}\n", printable(title(scenario)), printable(&circumstances(scenario)))
+}
+
+pub(super) fn params_json<'a>(params: impl Iterator<Item = (&'a str, ParamValue)>) -> Map<String, Value> {
+    let value = |value: ParamValue| match value {
+        ParamValue::Single(value) => json!(value),
+        ParamValue::Table(values) => json!(values),
+    };
+    params.map(|(name, own)| (name.into(), value(own))).collect()
 }
 
 pub struct Listing(pub Vec<Scenario>);
 
 impl Listing {
-    fn rows(&self, states: fn(String) -> String) -> impl Iterator<Item = Vec<String>> {
+    fn rows(&self, states: fn(&Count) -> String) -> impl Iterator<Item = Vec<String>> {
         let row = move |scenario: &Scenario| {
-            cells![scenario.source().name(), states(scenario.states().to_string()), title(scenario)]
+            cells![scenario.source().name(), states(&scenario.states()), title(scenario)]
         };
         [cells!["name", "states", "title"]].into_iter().chain(self.0.iter().map(row))
     }
@@ -39,7 +64,13 @@ impl Listing {
 
 impl Report for Listing {
     fn table(&self, out: &mut dyn Write) -> io::Result<()> {
-        write_table(out, "<><", self.rows(grouped))
+        write_table(
+            out,
+            "<><",
+            self.rows(
+                |states| if states.to_string().len() > 12 { states.roughly() } else { grouped(states) },
+            ),
+        )
     }
 
     fn json(&self) -> impl Serialize {
@@ -48,6 +79,6 @@ impl Report for Listing {
     }
 
     fn csv(&self) -> impl Iterator<Item = Vec<String>> {
-        self.rows(std::convert::identity)
+        self.rows(Count::to_string)
     }
 }

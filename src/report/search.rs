@@ -8,12 +8,13 @@ use serde::Serialize;
 use serde_json::{Map, json};
 
 use super::outcomes::{fairness_facts, fairness_json};
-use super::picture::{Picture, bars};
+use super::picture::{Picture, Series, bars};
 use super::scenarios::{title, write_heading};
 use super::table::{cells, grouped, time, write_table};
 use super::{Counts, Method, Report};
 use crate::base::Result;
-use crate::language::{ParamValue, Scenario};
+use crate::language::Scenario;
+use crate::language::rules::Type;
 use crate::methods::{Distribution, Found, Objective};
 
 pub struct Searched {
@@ -21,34 +22,76 @@ pub struct Searched {
     pub found: Found,
     pub objective: Objective,
     pub took: Duration,
+    pub warnings: Vec<String>,
 }
 
 impl Searched {
     fn after(&self) -> Counts<'_> {
         Counts::new(&self.found.scenario, &self.found.after, Method::Exact(self.took))
+            .with_warnings(&self.warnings)
     }
 
     fn objective(&self) -> &'static str {
         match self.objective {
             Objective::TotalVariation => "total-variation",
             Objective::MaxError => "max-error",
+            Objective::HighestMean | Objective::LowestMean => "mean",
         }
+    }
+
+    /// What the objective is about, by name.
+    fn figures(&self, distribution: &Distribution) -> Vec<(&'static str, String)> {
+        match (self.objective(), distribution.mean()) {
+            ("mean", Some(mean)) if self.after().first().is_of(Type::Boolean) => {
+                vec![("chance", format!("{:.4}%", 100.0 * mean.to_f64()))]
+            }
+            ("mean", mean) => Vec::from_iter(mean.map(|mean| ("mean", format!("{:.6}", mean.to_f64())))),
+            _ => distribution.fairness().iter().flat_map(fairness_facts).collect(),
+        }
+    }
+
+    fn write_top(&self, out: &mut dyn Write) -> io::Result<()> {
+        let Some((first, distribution)) = self.found.top.first() else { return Ok(()) };
+        let names = params_json(first)
+            .into_iter()
+            .map(|(name, _)| name)
+            .chain(self.figures(distribution).into_iter().take(2).map(|(name, _)| name.into()));
+        let header = [cells!["rank"], names.collect()].concat();
+        let row = |(rank, (scenario, distribution)): (usize, &(Scenario, Distribution))| {
+            let values = params_json(scenario).into_iter().map(|(_, value)| value.to_string());
+            [
+                cells![rank],
+                values
+                    .chain(self.figures(distribution).into_iter().take(2).map(|(_, figure)| figure))
+                    .collect(),
+            ]
+            .concat()
+        };
+        writeln!(out)?;
+        write_table(
+            out,
+            &">".repeat(header.len()),
+            [header].into_iter().chain((1..).zip(&self.found.top).map(row)),
+        )
     }
 }
 
 fn params_json(scenario: &Scenario) -> Map<String, serde_json::Value> {
-    let value = |value: ParamValue| match value {
-        ParamValue::Single(value) => json!(value),
-        ParamValue::Table(values) => json!(values),
-    };
-    scenario.open_params().map(|(name, own)| (name.into(), value(own))).collect()
+    super::scenarios::params_json(scenario.open_params())
 }
 
 impl Report for Searched {
     fn picture(&self) -> Result<Picture> {
-        let series = [("before", &self.found.before), ("after", &self.found.after)];
+        let series = [Series::exact("before", &self.found.before), Series::exact("after", &self.found.after)];
         let subtitle = "Exact probability of each outcome, before and after the search";
-        Ok(bars(title(&self.original), subtitle, &series, true).finish())
+        Ok(bars(
+            title(&self.original),
+            subtitle,
+            self.after().first().heading(0),
+            &series,
+            self.objective() != "mean",
+        )
+        .finish())
     }
 
     fn table(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -57,42 +100,60 @@ impl Report for Searched {
         let mut rows = vec![cells!["", "before", "after"]];
         let params = params_json(&self.original).into_iter().zip(params_json(scenario));
         rows.extend(params.map(|((name, before), (_, after))| cells![name, before, after]));
-        let figures =
-            |distribution: &Distribution| distribution.fairness().map(|fairness| fairness_facts(&fairness));
-        let before =
-            figures(before).map_or([const { String::new() }; 3], |facts| facts.map(|(_, figure)| figure));
+        let before = self
+            .figures(before)
+            .into_iter()
+            .map(|(_, figure)| figure)
+            .chain(std::iter::repeat(String::new()));
         rows.extend(
-            figures(after)
+            self.figures(after)
                 .into_iter()
-                .flatten()
                 .zip(before)
                 .map(|((name, after), before)| cells![name, before, after]),
         );
         write_table(out, "<<<", rows)?;
+        self.write_top(out)?;
 
-        let objective = self.objective().replace('-', " ");
+        let better = match self.objective {
+            Objective::HighestMean => "a higher mean".into(),
+            Objective::LowestMean => "a lower mean".into(),
+            _ => format!("less {}", self.objective().replace('-', " ")),
+        };
         let candidates = match candidates.to_u64() {
             Some(candidates) => grouped(candidates),
             None => format!("about 10^{}", candidates.to_string().len() - 1),
         };
         let verdict = match optimal {
-            true => format!("optimal: none of {candidates} candidates has less"),
-            false => format!("best found: another of {candidates} candidates may have less"),
+            true => format!("optimal: none of {candidates} candidates has"),
+            false => format!("best found: another of {candidates} candidates may have"),
         };
-        writeln!(out, "\n{verdict} {objective} ({})", time(self.took))
+        writeln!(out, "\n{verdict} {better} ({})", time(self.took))
     }
 
     fn json(&self) -> impl Serialize {
         let mut result = json!(self.after().json());
         result["method"] = "search".into();
-        result["minimize"] = self.objective().into();
+        result[if self.objective == Objective::HighestMean { "maximize" } else { "minimize" }] =
+            self.objective().into();
         result["params"] = params_json(&self.found.scenario).into();
         result["optimal"] = self.found.optimal.into();
         result["candidates"] = self.found.candidates.to_string().into();
         result["before"] = json!({
-            "params": params_json(&self.original),
-            "fairness": self.found.before.fairness().as_ref().map(fairness_json),
+                    "params": params_json(&self.original),
+                    "fairness": self.found.before.fairness().as_ref().map(fairness_json),
+        "mean": self.found.before.mean().map(|mean| mean.to_string()),
         });
+        let ranked = |(scenario, distribution): &(Scenario, Distribution)| {
+            json!({
+            "params": params_json(scenario),
+            "mean": distribution.mean().map(|mean| mean.to_string()),
+            "mean_decimal": distribution.mean().map(|mean| mean.to_f64()),
+            "fairness": distribution.fairness().as_ref().map(fairness_json),
+            })
+        };
+        if !self.found.top.is_empty() {
+            result["top"] = self.found.top.iter().map(ranked).collect();
+        }
         result
     }
 

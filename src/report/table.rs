@@ -65,7 +65,27 @@ pub fn decimal(probability: f64) -> String {
     if probability != 0.0 && probability.abs() < 1e-5 {
         format!("{probability:.3e}")
     } else {
-        format!("{probability:.7}")
+        // Adding 0 drops the sign of -0.
+        format!("{:.7}", probability + 0.0)
+    }
+}
+
+/// With two decimals, or as many as show how far it is from 0 or from certainty.
+pub fn percent(share: f64) -> String {
+    match share.min(1.0 - share) * 100.0 {
+        gap if gap <= 0.0 || gap >= 0.1 => format!("{:.2}%", 100.0 * share),
+        gap @ 1e-5.. => format!("{:.*}%", (1.0 - gap.log10().floor()) as usize, 100.0 * share),
+        _ if share > 0.5 => ">99.99999%".into(),
+        gap => format!("{gap:.1e}%"),
+    }
+}
+
+/// A mean or the like, to about five digits.
+pub fn figure(value: f64) -> String {
+    match value.abs() {
+        0.0 => "0".into(),
+        ..1e-3 => format!("{value:.3e}"),
+        size => format!("{value:.*}", (4.0 - size.log10().floor()).clamp(1.0, 5.0) as usize),
     }
 }
 

@@ -44,6 +44,7 @@ fn function_example(function: Function) -> [&'static str; 2] {
         Function::Abs => ["-7", "7"],
         Function::Has => ["2", "true"],
         Function::Clamp => ["9, 1, 4", "4"],
+        Function::Size => ["2..6 where card > 2", "4"],
     }
 }
 
@@ -54,6 +55,10 @@ fn aggregate_example(aggregate: Aggregate) -> [&'static str; 2] {
         Aggregate::Any => ["card == 2", "true"],
         Aggregate::All => ["card > 2", "false"],
         Aggregate::First => ["card < 3", "4"],
+        Aggregate::Last => ["card over 1..4", "2"],
+        Aggregate::Highest => ["card, 4", "3"],
+        Aggregate::Lowest => ["card, 2", "3"],
+        Aggregate::Run => ["card", "2"],
         Aggregate::Sum => ["card", "23"],
         Aggregate::Min => ["card", "2"],
         Aggregate::Max => ["card", "5"],
@@ -114,16 +119,16 @@ fn expressions() -> Vec<Vec<String>> {
         };
         all.push(pairs.map(expression).map(narrowed).into());
     }
-    for &function in Function::VARIANTS {
+    for &function in Function::VARIANTS.iter().filter(|&&function| function != Function::Size) {
         let (name, arguments) = function.form();
         all.push(
             pairs.map(|(a, b)| format!("{name}({})", [a, b, "(r + 4)"][..arguments.len()].join(", "))).into(),
         );
     }
     for form in Aggregate::VARIANTS.iter().map(|aggregate| aggregate.form()) {
-        let terms =
-            ["card", "(card * r)", "(card + card[1] - pos * k)"].map(|term| of_type(term, form.takes));
-        let ends = ["", " over 2..4", ", 2"];
+        let terms = ["card", "(card % 2)", "(card * r)", "(card * 40 + card[1] - pos * k)"]
+            .map(|term| of_type(term, form.takes));
+        let ends = ["", " over 2..4", ", 2", " over 1..6 where card > r", ", 2 over 1..6 where card > r"];
         all.push(
             terms.iter().flat_map(|term| ends.map(|end| format!("{}({term}{end})", form.name))).collect(),
         );
@@ -134,6 +139,8 @@ fn expressions() -> Vec<Vec<String>> {
         "if r > 0 then card[1] else card[2]",
         "t[clamp(r + card[1], 0, 2)]",
         "card[1] in [r..k, 7]",
+        "size(2..6 where card > r)",
+        "card[r + 4]",
     ];
     all.extend(other_forms.map(|form| vec![form.into()]));
     all
@@ -148,7 +155,7 @@ fn scenarios() -> Vec<Vec<Scenario>> {
     };
     let accepted = |expressions: Vec<String>| {
         let scenarios = Vec::from_iter(expressions.iter().filter_map(scenario));
-        assert!(3 * scenarios.len() >= expressions.len(), "too few are accepted of {expressions:?}");
+        assert!(5 * scenarios.len() >= expressions.len(), "too few are accepted of {expressions:?}");
         scenarios
     };
     expressions().into_iter().map(accepted).collect()
@@ -156,8 +163,7 @@ fn scenarios() -> Vec<Vec<Scenario>> {
 
 fn assert_kernels_conform(scenario: &Scenario, expected: &Distribution, backend: Backend) {
     let (options, text) = (Options::default().backend(backend), scenario.source().text());
-    let played =
-        Distribution::new(scenario, simulate::played(scenario, 1, 0..500, &Watch::default()).unwrap());
+    let played = simulate::played(scenario, None, 1, 0..500, &Watch::default()).unwrap();
     for (run, expected) in
         [(scenario.enumerate(&options), expected), (scenario.simulate(500, 1, &options), &played)]
     {
@@ -172,11 +178,9 @@ fn every_evaluator_on_the_cpu_conforms() {
     for scenario in scenarios().concat() {
         let (expected, text) = (reference_counts(&scenario), scenario.source().text());
         assert_kernels_conform(&scenario, &expected, Backend::Cpu);
-        for (method, found) in exact::by_every_method(&scenario) {
-            assert!(found == expected, "{method}: {text}");
-        }
+        exact::tests::assert_every_plan_gives(&scenario, &expected, &Default::default());
         assert!(search::tabulated(&scenario) == expected, "search: {text}");
-        reached.extend(Program::new(&scenario).nodes);
+        reached.extend(Program::first(&scenario).nodes);
     }
     for &op in Binary::VARIANTS {
         assert!(

@@ -5,7 +5,7 @@ mod fuzz;
 mod random;
 
 pub use fuzz::{fuzz, mutated};
-pub use random::random_scenario;
+pub use random::{random_game, random_scenario};
 
 use crate::base::{ErrorKind, Result, Watch};
 use crate::language::Scenario;
@@ -53,5 +53,13 @@ pub fn assert_portable(wgsl: &str) {
 }
 
 pub fn reference_counts(scenario: &Scenario) -> Distribution {
-    Distribution::new(scenario, crate::language::reference::count(scenario, &Watch::default()).unwrap())
+    Distribution::new(
+        scenario,
+        crate::language::reference::count(
+            scenario,
+            &mut crate::methods::strategy::player(scenario, None),
+            &Watch::default(),
+        )
+        .unwrap(),
+    )
 }

@@ -11,7 +11,7 @@ const TOO_HARD: &str = "deck 1..4096\ndraw 9\noutcome count(card % 999 < card[po
 #[test]
 fn a_mistake_names_its_fix() {
     for (rest, fix) in [
-        ("draw 2\ndraw 3", "from one deck, write `draw 5`, and pick each with `over 1..2` or `over 3..5`"),
+        ("draw 2\ndraw 3", "from one deck, write `deal mine 2` and `deal theirs 3`"),
         ("draw 2\noutcome count(1)", "`count(card == 1)`"),
         ("draw 2\noutcome any(7)", "`any(card == 7)`"),
         ("draw 2\noutcome count(card % 2)", "`count(card % 2 == 1)`"),

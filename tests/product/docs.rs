@@ -1,7 +1,7 @@
 //! Runs the commands that the docs show.
 //!
 //! In a `console` block, a line that starts with `$ ` is run, and each line after it must be in
-//! what it prints, in that order. `…` stands for anything. A `deck` block whose first line is `# NAME` is saved.
+//! what it prints, in that order. `…` stands for anything. A `deck` or `text` block whose first line is `# NAME` is saved.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -48,7 +48,7 @@ fn follow(page: &Path) -> usize {
     let program = Path::new(env!("CARGO_BIN_EXE_deckmath")).parent().unwrap().display();
     let mut commands = 0;
     for (language, block) in blocks(&fs::read_to_string(page).unwrap()) {
-        if let ("deck", Some(name)) =
+        if let ("deck" | "text", Some(name)) =
             (language, block.lines().next().and_then(|line| line.strip_prefix("# ")))
         {
             fs::write(folder.path().join(name), block).unwrap();

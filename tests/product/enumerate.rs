@@ -63,8 +63,20 @@ fn the_table_of_fixed_has_the_published_rows_and_ends_with_its_speed() {
         .skip_while(|row| row.first() != Some(&"yang"))
         .skip(1)
         .take(4)
-        .map(|row| row[2])
+        .flat_map(|row| [row[2], row[4]])
         .collect();
-    assert_eq!(by_yang, ["0.0170279", "0.0942724", "0.2145511", "0.3482972"]);
+    assert_eq!(
+        by_yang,
+        [
+            "0.0170279",
+            "0.0170279",
+            "0.0157121",
+            "0.0942724",
+            "0.0143034",
+            "0.2145511",
+            "0.0174149",
+            "0.3482972"
+        ]
+    );
     assert!(table.ends_with("states a second\n"));
 }

@@ -20,8 +20,8 @@ fn each_limit_is_named() {
         ("#".repeat(2 << 20), "1 MiB"),
         ("deck 1..2000000000".into(), "4096 cards"),
         ("deck -2147483648..2147483647 times 2147483647".into(), "4096 cards"),
-        ("draw 65".into(), "64 positions"),
-        ("draw 1 times 2000000000".into(), "64 positions"),
+        ("draw 257".into(), "256 positions"),
+        ("draw 1 times 2000000000".into(), "256 positions"),
         ("param t[0..2000000000] = [0 times 2000000001]".into(), "program size"),
         (dealt("target 0..2000000000\noutcome 1".into()), "2^20"),
         (dealt("roll r in 0..1048576\noutcome r".into()), "2^20"),
@@ -41,6 +41,41 @@ fn each_limit_is_named() {
     ] {
         assert_refused("enumerate -", &text, limit);
     }
+}
+
+#[test]
+fn each_way_to_write_a_huge_program_is_refused() {
+    let hand = |rules: &str| format!("deck standard times 8\ndeal h 60\n{rules}");
+    let nested_calls = chain(|n| format!("def f{}(x) = f{n}(x) + f{n}(x + 1)", n + 1), 60);
+    let doubled_hands = chain(|n| format!("let h{} = h{n} + h{n}", n + 1), 60);
+    for (text, limit) in [
+        (hand("outcome count(sum(rank over s) == 15 for s in subsets(h))"), "program size"),
+        (hand("outcome count(true for s in subsets(h, 30))"), "program size"),
+        (hand("outcome count(n > 0 for n in 1..2000000000)"), "program size"),
+        (hand("outcome sum(sum(sum(1 for c in 1..999) for b in 1..999) for a in 1..999)"), "program size"),
+        (hand("outcome count(true for n in [1 times 2000000000])"), "program size"),
+        (hand(&format!("def f0(x) = x\n{nested_calls}outcome f60(0) > 0")), "program size"),
+        (hand(&format!("let h0 = h\n{doubled_hands}outcome size(h60)")), "program size"),
+        (hand("outcome sum(rank) * 99, sum(rank) * 98"), "2^20"),
+        (hand(&chain(|n| format!("ask q{n} = 1"), 101)), "100 questions"),
+        (hand("deal rest 200\noutcome 0"), "256 positions"),
+        (hand("deal rest until sum(rank) > 9999\noutcome 0"), "256 positions"),
+        (hand(&chain(|n| format!("reshuffle\ndeal d{n} 1"), 20_000)) + "outcome 0", "program size"),
+        (hand("choose pick in 1..1000\noutcome pick"), "256 options"),
+        ("deck standard times 2000000000".into(), "4096 cards"),
+        (chain(|n| format!("card \"c{n}\" times 0"), 20_000), "8192 cards"),
+    ] {
+        assert_refused("exact -", &text, limit);
+    }
+}
+
+#[test]
+fn exact_refuses_what_it_cannot_finish_and_says_what_can() {
+    let rises = "deck 1..52\ndraw 26\noutcome count(card < card[pos + 1] over 1..25)";
+    assert_refused("exact - --memory-limit 20", rises, "`simulate` can estimate it");
+    assert_eq!(json("run - --memory-limit 20 --draws 1000", rises)["method"], "simulate");
+    let long_game = "deck 1..40\ndeal h until choice at most 20\noutcome sum(card * card * pos) % 1000";
+    assert_refused("run - --memory-limit 20", long_game, "fill the memory limit of 20 MB");
 }
 
 #[test]

@@ -6,16 +6,20 @@ mod blackjack_heuristic;
 mod blackjack_oracle;
 mod blackjack_reference;
 mod cast;
+mod choices;
 mod command_line;
+mod deck_lists;
 mod diagnostics;
 #[cfg(unix)]
 mod docs;
 mod encodings;
+mod engine;
 mod enumerate;
 mod examples;
 mod faro;
 #[cfg(target_os = "linux")]
 mod files;
+mod games;
 mod hands;
 #[cfg(target_os = "linux")]
 mod hardware;
@@ -24,6 +28,9 @@ mod layout;
 mod limits;
 mod long_runs;
 mod methods;
+mod own_games;
+mod pictures;
+mod results;
 mod search;
 mod slips;
 #[cfg(target_os = "linux")]

@@ -97,12 +97,13 @@ fn compare_puts_scenarios_side_by_side() {
 #[test]
 fn a_comparison_draws_only_a_target_that_all_share() {
     let folder = tempfile::tempdir().unwrap();
+    let dice = fs::canonicalize("scenarios/two-dice.deck").unwrap().display().to_string();
     let draws_target = |scenarios: &str| {
         let mut command = deckmath(&format!("compare {scenarios} --plot a.svg"));
         assert_eq!(finish(command.current_dir(&folder), "deck 1, 2\ndraw 1\noutcome has(1)").status, 0);
         fs::read_to_string(folder.path().join("a.svg")).unwrap().contains(">target<")
     };
-    assert!(draws_target("open plain") && !draws_target("- open"));
+    assert!(draws_target(&format!("{dice} {dice}")) && !draws_target(&format!("- {dice}")));
 }
 
 #[test]

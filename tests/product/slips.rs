@@ -85,7 +85,11 @@ fn what_is_meant_gets_no_warning() {
     for text in decks.map(with_deck).into_iter().chain(rules.map(with_rule)) {
         assert_eq!(warnings(&text, ""), "", "{text}");
     }
-    for example in std::fs::read_dir("scenarios").unwrap() {
+    for example in ["scenarios", "scenarios/games"]
+        .into_iter()
+        .flat_map(|folder| std::fs::read_dir(folder).unwrap())
+        .filter(|entry| entry.as_ref().unwrap().path().is_file())
+    {
         let scenario = Scenario::open(example.unwrap().path()).unwrap();
         assert!(scenario.warnings().is_empty(), "{}", scenario.warnings()[0]);
     }

@@ -14,14 +14,14 @@ use crate::support::{assert_refused, deckmath, has, json, shell};
 const PRODUCTS: &str = "deck 1..n\ndraw 5\ntarget 0..6\n\
     outcome (card[1]*card[2] + card[3]*card[4] + card[5]*card[1] + card[2]*card[3] + card[4]*card[5]) % 7";
 
-/// `exact` takes half a minute with 48 cards, and no time with 10.
+/// `exact` takes many seconds with 120 cards, and no time with 10.
 fn products(cards: u8) -> String {
-    format!("param n = {cards} in 10..60\n{PRODUCTS}")
+    format!("param n = {cards} in 10..200\n{PRODUCTS}")
 }
 
 #[test]
 fn every_method_stops_when_its_caller_asks() {
-    let scenario: Scenario = products(48).parse().unwrap();
+    let scenario: Scenario = products(120).parse().unwrap();
     let on_first_progress = || {
         let flag = Arc::new(AtomicBool::new(false));
         Options::default()
@@ -44,11 +44,11 @@ fn a_time_limit_ends_exact_wherever_it_runs() {
     for command in ["exact", "search", "compare"] {
         assert_refused(
             &format!("{command} - --time-limit 0.3"),
-            &products(48),
+            &products(120),
             "time limit of 300ms ran out",
         );
     }
-    let verified = json("verify - --time-limit 0.3 --draws 1000 --backend cpu --set n=48", &products(10));
+    let verified = json("verify - --time-limit 0.3 --draws 1000 --backend cpu --set n=120", &products(10));
     assert_eq!(verified["checks"][0]["detail"], "the time limit of 300ms ran out");
 
     let found = json("search - --time-limit 2", &products(10));
@@ -109,7 +109,7 @@ fn under_nohup_a_hang_up_changes_nothing() {
 #[test]
 fn a_long_exact_shows_progress_on_a_terminal() {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("a.deck"), products(48)).unwrap();
+    std::fs::write(folder.path().join("a.deck"), products(120)).unwrap();
     if has("script", shell(&folder, "command -v script").status == 0) {
         let screen = shell(
             &folder,

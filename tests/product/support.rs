@@ -56,6 +56,13 @@ pub fn counts(result: &Value) -> Vec<u128> {
     rows.iter().map(|row| row["count"].as_str().unwrap().parse().unwrap()).collect()
 }
 
+/// The probability of `outcome` in a result or one of its questions, as a fraction.
+pub fn fraction(result: &Value, outcome: impl Into<Value>) -> &str {
+    let outcome = outcome.into();
+    let row = result["outcomes"].as_array().unwrap().iter().find(|row| row["outcome"] == outcome);
+    row.map_or("0/1", |row| row["fraction"].as_str().unwrap())
+}
+
 /// The known count of each hexagram under each built-in.
 pub fn tarot_counts() -> Vec<(&'static str, Vec<u128>)> {
     let rows: Vec<Vec<&str>> =

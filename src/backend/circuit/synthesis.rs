@@ -8,7 +8,7 @@ use crate::base::{Interval, Result};
 use crate::program::{Binary, Fold, Id, Node, Program};
 
 /// The word of each node. `given` is asked first, and must answer for cards, digits and open params.
-/// The program must have [pairwise comparisons](Program::with_pairwise_comparisons).
+/// The program must be [without statistics](Program::without_statistics).
 pub fn synthesise<I: Clone + Eq + Hash>(
     program: &Program,
     circuit: &mut Circuit<I>,
@@ -56,7 +56,7 @@ fn operation<I: Clone + Eq + Hash>(
             extreme(program, circuit, words, op, operands)
         }
         Node::Card { .. } | Node::Digit(_) | Node::Open { .. } => unreachable!("an input is given"),
-        Node::Fold(Fold::Distinct | Fold::Most(_), _) => unreachable!("rewritten as pairwise comparisons"),
+        Node::Statistic(..) => unreachable!("rewritten as other operations"),
     }
 }
 

@@ -9,7 +9,7 @@ use crate::program::{Node, Program};
 /// One bit of a state.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Input {
-    /// Whether the card at `position` is marked. `marks` is indexed by place in the deck.
+    /// Whether the card at `position` is marked. `marks` is indexed by place in its pile.
     Card { position: usize, marks: Arc<[bool]> },
     /// A bit of a spin, a coin or a roll.
     Digit { digit: usize, bit: u32 },
@@ -22,16 +22,16 @@ pub fn circuit(
     varies: &dyn Fn(&Input) -> bool,
     watch: &Watch,
 ) -> Result<(Circuit<Input>, Vec<Wire>)> {
-    let program = &program.with_pairwise_comparisons();
+    let program = &program.without_statistics();
     let input = |circuit: &mut Circuit<Input>, input: Input| {
         let stage = varies(&input).into();
         circuit.input(input, stage)
     };
-    let mut circuit = Circuit::new();
+    let (mut circuit, largest_pile) = (Circuit::new(), program.space.largest_pile());
     let words = synthesise(program, &mut circuit, |circuit, id| {
         watch.check()?;
         // The marks of an input take memory as gates do.
-        if circuit.gates.len() + circuit.inputs.len() * program.space.deck / 64 > limits::CPU_GATES {
+        if circuit.gates.len() + circuit.inputs.len() * largest_pile / 64 > limits::CPU_GATES {
             let error = ErrorKind::Limit
                 .says(format!("the rules need more than the limit of {} logic gates", limits::CPU_GATES));
             return Err(error.with_help("wide products, quotients and tables cost most"));

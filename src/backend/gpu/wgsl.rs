@@ -14,6 +14,8 @@ pub const THREADS: u64 = 256;
 const MOST_SHARED_BINS: usize = 4096;
 /// As many as there are banks of that memory.
 const MOST_COPIES: usize = 32;
+/// Shader compilers limit how deeply calls nest.
+const MOST_NESTING: usize = 32;
 
 pub struct Module {
     pub wgsl: String,
@@ -23,10 +25,11 @@ pub struct Module {
 
 /// `program` as shaders take it, if it is not too long for one.
 pub fn prepared(program: &Program) -> Result<Program> {
-    let program = program.with_pairwise_comparisons().in_stages(&|digit| digit);
+    let program = program.without_statistics().in_stages(&|digit| digit);
     let operands: usize = program.nodes.iter().map(|node| node.operands().len()).sum();
     // Each digit takes about this many to decode or draw.
-    let (operations, limit) = (operands + 50 * program.space.radixes.len(), limits::GPU_OPERATIONS);
+    let digits = program.digits_read().into_iter().filter(|&is_read| is_read).count();
+    let (operations, limit) = (operands + 50 * digits, limits::GPU_OPERATIONS);
     if operations > limit {
         return Err(ErrorKind::Limit
             .says(format!("a shader has at most {limit} operations, and these rules need {operations}")));
@@ -99,8 +102,12 @@ impl Code {
     pub fn apply_rules_up_to(&mut self, digit: usize) {
         if digit < self.program.space.positions() {
             let mut place = format!("digit_{digit}");
-            for earlier in self.program.space.dealt_before(digit).rev() {
+            for (depth, earlier) in (1..).zip(self.program.space.dealt_before(digit).rev()) {
                 place = format!("put_back({place}, digit_{earlier})");
+                if depth % MOST_NESTING == 0 {
+                    self.line(format!("let place_{digit}_{depth} = {place};"));
+                    place = format!("place_{digit}_{depth}");
+                }
             }
             self.line(format!("let card_{digit} = {place};"));
         }
@@ -159,6 +166,7 @@ impl Code {
                 )
             }
             Node::Constant(_) | Node::Open { .. } => unreachable!("a constant is written where it is used"),
+            Node::Statistic(..) => unreachable!("rewritten as other operations"),
         }
     }
 
@@ -256,7 +264,6 @@ fn folded(op: Fold, logical: bool, terms: &[String], nested: bool) -> String {
         (Fold::Max, true) => '|',
         (Fold::Min, false) => return format!("min({a}, {b})"),
         (Fold::Max, false) => return format!("max({a}, {b})"),
-        (Fold::Distinct | Fold::Most(_), _) => unreachable!("rewritten as pairwise comparisons"),
     };
     if nested { format!("({a} {operator} {b})") } else { format!("{a} {operator} {b}") }
 }

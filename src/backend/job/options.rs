@@ -30,6 +30,8 @@ pub struct Options {
     pub(crate) adapter: AdapterChoice,
     pub(crate) force: bool,
     pub(crate) ordered: bool,
+    pub(crate) top: usize,
+    pub(crate) memory_limit: Option<usize>,
     /// Whether the job's progress is saved, so that it is worth beginning even if it cannot end in time.
     pub(crate) resumable: bool,
     pub(crate) watch: Watch,
@@ -61,7 +63,21 @@ impl Options {
         Self { ordered, ..self }
     }
 
-    /// Whether to run a job that is estimated at more than a day.
+    /// How many of the best candidates a [`search`](crate::Scenario::search) lists. The default is none.
+    pub fn top(self, candidates: usize) -> Self {
+        Self { top: candidates, ..self }
+    }
+
+    /// How many bytes [`exact`](crate::Scenario::exact) may fill with partial deals. The default is 1 GiB.
+    pub fn memory_limit(self, bytes: usize) -> Self {
+        Self { memory_limit: Some(bytes), ..self }
+    }
+
+    pub(crate) fn most_bytes(&self) -> usize {
+        self.memory_limit.unwrap_or(1 << 30)
+    }
+
+    /// Whether to run a job that is estimated at more than a day, or for `exact` at more than a minute.
     pub fn force(self, force: bool) -> Self {
         Self { force, ..self }
     }
@@ -89,6 +105,10 @@ impl Options {
     #[doc(hidden)]
     pub fn start(&self) -> Self {
         Self { watch: self.watch.start(), ..self.clone() }
+    }
+
+    pub(crate) fn watched_by(watch: Watch) -> Self {
+        Self { watch, ..Self::default() }
     }
 
     pub(crate) fn only(self, processor: &Processor) -> Self {

@@ -11,7 +11,7 @@ use crate::cli::output::OutputFlags;
 pub struct Arguments {
     #[command(flatten)]
     scenario: ScenarioFlags,
-    /// The cards that were dealt, first to last; r marks a reversed one
+    /// The cards that were dealt, first to last, by number or name; r marks a reversed one
     #[arg(long, value_name = "8,3r,...", allow_hyphen_values = true)]
     cards: Option<String>,
     #[command(flatten)]

@@ -1,14 +1,13 @@
 //! `compare`
 
 use std::path::PathBuf;
-use std::time::Instant;
 
 use clap::Args;
+use deckmath::report::Counts;
 use deckmath::report::comparison::{Comparison, MOST_SERIES};
-use deckmath::report::{Counts, Method};
 use deckmath::{Scenario, Setting};
 
-use crate::cli::failure::{Failure, Result};
+use crate::cli::failure::{Failure, Result, tell};
 use crate::cli::files::EncodingFlag;
 use crate::cli::flags::{JobFlags, TimeLimitFlag, warned};
 use crate::cli::output::PlotFlags;
@@ -38,20 +37,24 @@ impl Arguments {
         if output.has_plot() && scenarios.len() > MOST_SERIES {
             return Err(Failure::bad_input(format!("--plot can tell at most {MOST_SERIES} scenarios apart")));
         }
-        let (options, mut runs) = (self.time_limit.apply(self.job.options()?), Vec::new());
-        for scenario in &scenarios {
-            let started = Instant::now();
-            runs.push((
-                watched(options.clone(), "", |options| scenario.count_exactly(options))?,
-                started.elapsed(),
+        let options = self.time_limit.apply(self.job.options()?);
+        let answers = scenarios
+            .iter()
+            .map(|scenario| watched(options.clone(), "", |options| scenario.count_exactly(options)));
+        let answers = answers.collect::<std::result::Result<Vec<_>, _>>()?;
+        for scenario in scenarios
+            .iter()
+            .zip(&answers)
+            .filter(|(_, answer)| answer.run.distribution.questions().count() > 1)
+        {
+            tell(&format!(
+                "note: only the first question of {} is compared; JSON has them all",
+                scenario.0.source().name()
             ));
         }
-        let counts = scenarios.iter().zip(&runs).map(|(scenario, (run, took))| {
-            let method =
-                if run.stints.is_empty() { Method::Exact(*took) } else { Method::Enumerate(&run.stints) };
-            Counts::new(scenario, &run.distribution, method)
-        });
-        output.report(&Comparison(counts.collect()))
+        output.report(&Comparison(
+            scenarios.iter().zip(&answers).map(|(scenario, answer)| Counts::of(scenario, answer)).collect(),
+        ))
     }
 
     fn load(&self) -> Result<Vec<Scenario>> {

@@ -7,11 +7,12 @@ use deckmath::Options;
 use deckmath::part::{Part, Task};
 use deckmath::report::{Counts, Method};
 
-use crate::cli::failure::{Failure, Result, tell};
-use crate::cli::flags::{ScenarioFlags, SeedFlag, ThreadFlags, TimeLimitFlag, positive};
+use crate::cli::failure::{self, Failure, Result, tell};
+use crate::cli::flags::{MemoryLimitFlag, ScenarioFlags, SeedFlag, ThreadFlags, TimeLimitFlag, positive};
 use crate::cli::long_run::RunFlags;
 use crate::cli::output::PlotFlags;
 use crate::cli::progress::{busy, watched};
+use crate::cli::strategy::StrategyFlag;
 
 #[derive(Args)]
 pub struct Enumerate {
@@ -59,9 +60,15 @@ impl Enumerate {
 pub struct Exact {
     #[command(flatten)]
     scenario: ScenarioFlags,
-    // Accepted so that scripts can treat all methods alike; `exact` uses one thread.
     #[command(flatten)]
-    _threads: ThreadFlags,
+    threads: ThreadFlags,
+    /// Go on even if that is expected to take more than a minute
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    memory_limit: MemoryLimitFlag,
+    #[command(flatten)]
+    strategy: StrategyFlag,
     #[command(flatten)]
     time_limit: TimeLimitFlag,
     #[command(flatten)]
@@ -71,9 +78,14 @@ pub struct Exact {
 impl Exact {
     pub fn run(self) -> Result {
         let (scenario, output, started) = (self.scenario.load()?, self.output.open()?, Instant::now());
+        let strategy = self.strategy.open(&scenario)?;
+        self.threads.apply()?;
+        let options = self.memory_limit.apply(Options::default().force(self.force));
         let distribution =
-            watched(self.time_limit.apply(Options::default()), "", |options| scenario.exact(options))?;
-        output.counts(Counts::new(&scenario, &distribution, Method::Exact(started.elapsed())))
+            watched(self.time_limit.apply(options.clone()), "", |options| scenario.exact(options))
+                .map_err(failure::with_limit_flags)?;
+        let reported = output.counts(Counts::new(&scenario, &distribution, Method::Exact(started.elapsed())));
+        failure::all([reported, strategy.write(&scenario, &options)])
     }
 }
 

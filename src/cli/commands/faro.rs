@@ -47,17 +47,16 @@ impl Arguments {
                 let (inward, outward) = (faro::order(cards, Shuffle::In)?, faro::order(cards, Shuffle::Out)?);
                 output.open()?.report(&report::Orders { cards, asked: shuffle.get(), inward, outward })
             }
-            Command::Trace(Trace { deck, shuffle, sequence, output, colour }) => {
+            Command::Trace(Trace { deck, shuffle, sequence, output, colour, follow, numbers }) => {
                 let colouring = match colour {
+                    _ if let Some(card) = follow => report::Colouring::Following(card),
                     Colour::Card => report::Colouring::Card,
                     Colour::Cycle => report::Colouring::Cycle,
                 };
-                output.open()?.report(&report::Trace::new(
-                    deck.cards,
-                    shuffle.get(),
-                    sequence.map(|typed| typed.0),
-                    colouring,
-                )?)
+                output.open()?.report(
+                    &report::Trace::new(deck.cards, shuffle.get(), sequence.map(|typed| typed.0), colouring)?
+                        .numbered(numbers),
+                )
             }
             Command::Cycles(OneDeck { deck: Deck { cards }, shuffle, output }) => {
                 let (output, cycles) = (output.open()?, faro::cycles(cards, shuffle.get())?);
@@ -176,6 +175,12 @@ struct Trace {
     /// What the scarf's colours show
     #[arg(long, alias = "color", value_enum, ignore_case = true, default_value = "card", requires = "plot")]
     colour: Colour,
+    /// Make this card stand out in the scarf, with its position after each shuffle
+    #[arg(long, value_name = "CARD", requires = "plot", conflicts_with_all = ["colour", "numbers"])]
+    follow: Option<u64>,
+    /// Write each card's number on its stitches
+    #[arg(long, requires = "plot")]
+    numbers: bool,
 }
 
 #[derive(Clone)]

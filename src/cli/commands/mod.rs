@@ -7,13 +7,17 @@ mod count;
 mod faro;
 mod hardware;
 mod merge;
+mod run;
 mod scenarios;
 mod search;
 mod verify;
 
+use std::ffi::OsString;
 use std::io::Write;
+use std::path::Path;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use deckmath::Source;
 
 use super::failure::Result;
 
@@ -27,9 +31,11 @@ pub struct Cli {
 
 const EXAMPLES: &str = "\
 Examples:
-  deckmath enumerate
-  deckmath scenarios open > mine.deck
-  deckmath exact mine.deck --plot mine.svg
+  deckmath scenarios magic-lands > mine.deck
+  deckmath run mine.deck
+  deckmath run mine.deck --vary lands=20..28 --plot lands.svg
+  deckmath search mine.deck --maximize mean
+  deckmath enumerate open
   deckmath compare open fixed fair
   deckmath cast fixed --cards 1,3,8,2r,4r,6r
   deckmath faro order 52
@@ -37,9 +43,11 @@ Examples:
 
 #[derive(Subcommand)]
 enum Command {
+    /// Answer a scenario by the best method. `deckmath my.deck` does the same
+    Run(run::Arguments),
     /// Count a scenario's outcomes by visiting every state
     Enumerate(count::Enumerate),
-    /// The same counts by combinatorics, for decks far beyond `enumerate`
+    /// The same counts by combinatorics, for decks far beyond `enumerate`; and best play
     Exact(count::Exact),
     /// Estimate the probabilities by Monte Carlo
     Simulate(count::Simulate),
@@ -47,7 +55,7 @@ enum Command {
     Verify(verify::Arguments),
     /// Show distributions and their fairness side by side
     Compare(compare::Arguments),
-    /// Find the params that make a scenario fairest
+    /// Find the params with the best mean, or the fairest outcomes
     Search(search::Arguments),
     /// Play one deal, and show what the rules do to it
     Cast(cast::Arguments),
@@ -69,9 +77,28 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
+/// With `run` before a first argument that is no command, but names a scenario.
+pub fn with_implied_run(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let names_scenario = |first: &OsString| {
+        let (path, is_command) =
+            (Path::new(first), first == "help" || Cli::command().find_subcommand(first).is_some());
+        let is_built_in = || Source::built_ins().any(|source| first == source.name());
+        !is_command
+            && (first == "-"
+                || path.is_file()
+                || path.extension().is_some_and(|end| end == "deck")
+                || is_built_in())
+    };
+    if arguments.get(1).is_some_and(names_scenario) {
+        arguments.insert(1, "run".into());
+    }
+    arguments
+}
+
 impl Cli {
     pub fn run(self) -> Result {
         match self.command {
+            Command::Run(arguments) => arguments.run(),
             Command::Enumerate(arguments) => arguments.run(),
             Command::Exact(arguments) => arguments.run(),
             Command::Simulate(arguments) => arguments.run(),

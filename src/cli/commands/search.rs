@@ -1,6 +1,6 @@
 //! `search`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum};
@@ -9,10 +9,11 @@ use deckmath::{Objective, Options, Scenario};
 
 use crate::cli::failure::{self, Result, tell};
 use crate::cli::files::{Destination, Role};
-use crate::cli::flags::{ScenarioFlags, ThreadFlags, natural, seconds};
+use crate::cli::flags::{MemoryLimitFlag, ScenarioFlags, ThreadFlags, natural, seconds};
 use crate::cli::output::PlotFlags;
 use crate::cli::progress::watched;
 use crate::cli::signals::stopped_gracefully;
+use crate::cli::strategy::StrategyFlag;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Minimize {
@@ -20,6 +21,14 @@ enum Minimize {
     TotalVariation,
     /// The largest |p / target - 1|
     MaxError,
+    /// The mean outcome, or the chance of a condition
+    Mean,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Maximize {
+    /// The mean outcome, or the chance of a condition
+    Mean,
 }
 
 #[derive(Args)]
@@ -28,8 +37,14 @@ pub struct Arguments {
     #[command(flatten)]
     scenario: ScenarioFlags,
     /// What to make as small as possible
-    #[arg(long, value_enum, default_value = "total-variation")]
+    #[arg(long, value_enum, default_value = "total-variation", alias = "minimise")]
     minimize: Minimize,
+    /// What to make as large as possible instead
+    #[arg(long, value_enum, conflicts_with = "minimize", alias = "maximise")]
+    maximize: Option<Maximize>,
+    /// Also list this many of the best candidates
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1000))]
+    top: Option<u16>,
     /// Stop with the best found after this long
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     time_limit: Duration,
@@ -39,6 +54,10 @@ pub struct Arguments {
     /// Write the scenario, with the best params in it, to this file
     #[arg(long, value_name = "FILE.deck")]
     save: Option<PathBuf>,
+    #[command(flatten)]
+    strategy: StrategyFlag,
+    #[command(flatten)]
+    memory_limit: MemoryLimitFlag,
     #[command(flatten)]
     threads: ThreadFlags,
     #[command(flatten)]
@@ -50,12 +69,17 @@ impl Arguments {
         let (original, output) = (self.scenario.load()?, self.output.open()?);
         let file =
             self.save.as_deref().map(|path| Destination::with_role(path, Role::Revision)).transpose()?;
+        let strategy = self.strategy.open(&original)?;
         self.threads.apply()?;
         let objective = match self.minimize {
+            _ if self.maximize.is_some() => Objective::HighestMean,
+            Minimize::Mean => Objective::LowestMean,
             Minimize::TotalVariation => Objective::TotalVariation,
             Minimize::MaxError => Objective::MaxError,
         };
-        let (started, options) = (Instant::now(), Options::default().time_limit(self.time_limit));
+        let limits = self.memory_limit.apply(Options::default());
+        let (started, options) =
+            (Instant::now(), limits.clone().time_limit(self.time_limit).top(self.top.unwrap_or(0).into()));
         let search = |options| watched(options, "", |options| original.search(objective, self.seed, options));
         let found = stopped_gracefully(options, search)?;
         if !found.optimal {
@@ -64,7 +88,14 @@ impl Arguments {
         let saved = file.map_or(Ok(()), |file| save(&found.scenario, &file));
         failure::all([
             saved,
-            output.report(&Searched { original, found, objective, took: started.elapsed() }),
+            strategy.write(&found.scenario, &limits),
+            output.report(&Searched {
+                original,
+                found,
+                objective,
+                took: started.elapsed(),
+                warnings: failure::warnings(),
+            }),
         ])
     }
 }
@@ -72,6 +103,12 @@ impl Arguments {
 fn save(best: &Scenario, file: &Destination) -> Result {
     let source = best.source();
     file.write(|out| Ok(out.write_all(&source.form().encode(source.text()))?))?;
+    let folder = |path: &Path| Some(std::path::absolute(path).ok()?.parent()?.to_owned());
+    if source.list_files().next().is_some() && folder(file.path()) != folder(Path::new(source.name())) {
+        tell(
+            "note: the path after `deck from` starts at the scenario's folder, so the saved file needs a copy of the list there",
+        );
+    }
     if !Scenario::new(source.clone(), &[]).is_ok_and(|alone| alone.states() == best.states()) {
         tell(
             "note: a coin or roll that --set fixed is free in the saved file; set it again to get this result",

@@ -10,6 +10,8 @@ static CLAIMS: Mutex<Vec<(PathBuf, Role)>> = Mutex::new(Vec::new());
 #[derive(Clone, Copy)]
 pub enum Role {
     Input,
+    /// An input that nothing may take the place of.
+    List,
     Output,
     /// An output that may take the place of the input that it improves.
     Revision,
@@ -25,10 +27,10 @@ pub fn claim(path: &Path, role: Role) -> Result {
     let mut claims = CLAIMS.lock().unwrap_or_else(PoisonError::into_inner);
     for &(_, earlier) in claims.iter().filter(|(other, _)| *other == file) {
         let fault = match [earlier, role] {
-            [Role::Input, Role::Output] | [Role::Output, Role::Input] => {
-                "is an input of this command; write to another file"
-            }
-            [Role::Input, _] | [_, Role::Input] => continue,
+            [Role::Input | Role::List, Role::Output]
+            | [Role::Output, Role::Input | Role::List]
+            | [Role::List, Role::Revision] => "is an input of this command; write to another file",
+            [Role::Input | Role::List, _] | [_, Role::Input | Role::List] => continue,
             _ => "is named for two different files",
         };
         return Err(Failure::bad_input(format!("{} {fault}", path.display())));

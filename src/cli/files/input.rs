@@ -32,7 +32,12 @@ impl EncodingFlag {
 
     pub fn scenario(&self, source: Source, settings: &[Setting]) -> Result<Scenario> {
         let checked = Scenario::new(source.clone(), settings);
-        checked.map_err(|error| self.doubt(error.into(), source.text(), source.form()))
+        let scenario = checked.map_err(|error| self.doubt(error.into(), source.text(), source.form()))?;
+        for (path, form) in scenario.source().list_files() {
+            claim(&path, Role::List)?;
+            announce(&path.to_string_lossy(), form);
+        }
+        Ok(scenario)
     }
 
     /// What `parse` makes of a file's name and text.

@@ -5,7 +5,7 @@
 use super::MOST_WARNINGS;
 use crate::base::{Diagnostic, Span, typed};
 use crate::language::operators::Operator;
-use crate::language::syntax::{Expr, ExprKind, Item, Statement, StatementKind};
+use crate::language::syntax::{Call, Clause, Expr, ExprKind, Item, Statement, StatementKind};
 use crate::language::token::Token;
 
 pub fn in_lists(text: &str, tokens: &[(Token, Span)], statements: &[Statement<'_>]) -> Vec<Diagnostic> {
@@ -24,6 +24,8 @@ fn cards<'a>(statement: &'a Statement<'a>) -> &'a [Item<'a>] {
     match &statement.kind {
         StatementKind::Deck(items)
         | StatementKind::Target(items)
+        | StatementKind::Remove(items)
+        | StatementKind::Known(_, items)
         | StatementKind::Coin { cards: items, .. } => items,
         _ => &[],
     }
@@ -31,19 +33,12 @@ fn cards<'a>(statement: &'a Statement<'a>) -> &'a [Item<'a>] {
 
 /// The items of every list after `in`.
 fn members<'a>(statements: &'a [Statement<'a>]) -> Vec<&'a Item<'a>> {
-    let (mut pending, mut members) = (Vec::new(), Vec::new());
-    for statement in statements {
-        match &statement.kind {
-            StatementKind::Let(_, value) | StatementKind::Def(_, value) | StatementKind::Require(value) => {
-                pending.push(value)
-            }
-            StatementKind::Outcome { value, guard } => pending.extend(guard.condition.iter().chain([value])),
-            StatementKind::Swap { guard, .. } => pending.extend(&guard.condition),
-            _ => {}
-        }
-    }
+    let mut pending = Vec::from_iter(statements.iter().flat_map(|statement| statement.kind.rules()));
+    let mut members = Vec::new();
     while let Some(expr) = pending.pop() {
-        if let ExprKind::In(_, items) = &*expr.kind {
+        if let ExprKind::In(_, items)
+        | ExprKind::Call(Call { clause: Some(Clause::ForItems(_, items)), .. }) = &*expr.kind
+        {
             members.extend(items);
         }
         pending.extend(expr.kind.operands());

@@ -1,12 +1,14 @@
 //! Tests that no deal can pass: a range that runs backwards, or a value that no card has.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::MOST_WARNINGS;
 use crate::base::{Diagnostic, Interval};
 use crate::language::Scenario;
 use crate::language::bounds::Bounds;
-use crate::language::rules::{Expr, ExprKind, Member, Operator, Rule};
+use crate::language::expand::Algebra;
+use crate::language::expand::Walk;
+use crate::language::rules::{Expr, ExprKind, Member, Operator, Rule, Variable};
 
 /// What an expression depends on, least first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,23 +20,18 @@ enum Dependence {
 
 /// `faces` are the values that a card could show.
 pub fn never_true(scenario: &Scenario, faces: BTreeSet<i64>) -> Vec<Diagnostic> {
+    let lets = scenario.rules.iter().filter_map(|rule| match rule {
+        Rule::Let(variable, value) => Some((*variable, value)),
+        _ => None,
+    });
     let mut linter =
-        Linter { scenario, faces, defs: Vec::new(), lets: Vec::new(), bounds: Bounds::default() };
-    let mut pending = Vec::from_iter(&scenario.defs);
+        Linter { scenario, faces, defs: Vec::new(), lets: lets.collect(), bounds: Bounds::default() };
     for def in &scenario.defs {
-        linter.defs.push(linter.dependence(def));
+        linter.defs.push(linter.dependence(&def.body));
     }
-    for rule in &scenario.rules {
-        match rule {
-            Rule::Let(value) => {
-                linter.lets.push(value);
-                pending.push(value);
-            }
-            Rule::Require(condition) => pending.push(condition),
-            Rule::Swap { guard, .. } => pending.push(&guard.condition),
-            Rule::Outcome { value, guard } => pending.extend([value, &guard.condition]),
-        }
-    }
+    let mut pending =
+        Vec::from_iter(scenario.defs.iter().filter(|def| !def.is_built_in).map(|def| &def.body));
+    pending.extend(scenario.expressions());
     let mut warnings = Vec::new();
     while let Some(expr) = pending.pop().filter(|_| warnings.len() < MOST_WARNINGS) {
         warnings.extend(linter.examine(expr));
@@ -47,7 +44,7 @@ struct Linter<'a> {
     scenario: &'a Scenario,
     faces: BTreeSet<i64>,
     defs: Vec<Dependence>,
-    lets: Vec<&'a Expr>,
+    lets: BTreeMap<Variable, &'a Expr>,
     /// Its budget bounds the work. Once that is spent, nothing more is found.
     bounds: Bounds,
 }
@@ -55,7 +52,7 @@ struct Linter<'a> {
 impl<'a> Linter<'a> {
     fn examine(&mut self, expr: &'a Expr) -> Option<Diagnostic> {
         match &*expr.kind {
-            ExprKind::Has(value) => {
+            ExprKind::Has { value, .. } => {
                 let wanted = self.constant(value)?;
                 self.faces
                     .range(wanted.lo..=wanted.hi)
@@ -110,6 +107,9 @@ impl<'a> Linter<'a> {
     }
 
     fn deck(&self) -> String {
+        if self.scenario.has_named_cards() {
+            return "it was tried with each card; change the rule, or a card's traits".into();
+        }
         let faces = Vec::from_iter(BTreeSet::from_iter(self.scenario.deck.iter().copied()));
         let runs =
             faces.chunk_by(|a, b| a + 1 == *b).map(|run| Interval::around(run.iter().copied()).to_string());
@@ -123,7 +123,8 @@ impl<'a> Linter<'a> {
 
     fn constant(&mut self, expr: &Expr) -> Option<Interval> {
         self.bounds.spend(1, expr.span).ok()?;
-        (self.dependence(expr) == Dependence::Nothing).then(|| self.bounds.range(self.scenario, expr).ok())?
+        (self.dependence(expr) == Dependence::Nothing)
+            .then(|| Walk::new(self.scenario, &mut self.bounds).range_on_card(expr, 0).ok())?
     }
 
     /// Whether `expr` depends on one card alone, and is outside `wanted` for each.
@@ -131,14 +132,14 @@ impl<'a> Linter<'a> {
         while self.bounds.spend(1, expr.span).is_ok() {
             expr = match &*expr.kind {
                 ExprKind::At { value, .. } => value,
-                ExprKind::Def(def) => &self.scenario.defs[*def],
-                ExprKind::Let(binding) => self.lets[*binding],
+                ExprKind::Def(def, arguments) if arguments.is_empty() => &self.scenario.defs[*def].body,
+                ExprKind::Variable(variable) if self.lets.contains_key(variable) => self.lets[variable],
                 _ => break,
             };
         }
         self.dependence(expr) == Dependence::OneCard
             && self.faces.iter().all(|&face| {
-                let given = self.bounds.range_with_card(self.scenario, expr, face);
+                let given = Walk::new(self.scenario, &mut self.bounds).range_on_card(expr, face);
                 given.is_ok_and(|given| given.hi < wanted.lo || wanted.hi < given.lo)
             })
     }
@@ -146,9 +147,22 @@ impl<'a> Linter<'a> {
     fn dependence(&self, expr: &Expr) -> Dependence {
         use ExprKind::*;
         match &*expr.kind {
-            Card => Dependence::OneCard,
-            Def(def) => self.defs[*def],
-            Chance(_) | Let(_) | Pos | Upright | At { .. } | Has(_) | Aggregate { .. } => Dependence::TheDeal,
+            Card | Trait(_) => Dependence::OneCard,
+            Def(def, arguments) if arguments.is_empty() => self.defs[*def],
+            Def(..)
+            | Chance(_)
+            | Variable(_)
+            | Pos
+            | Upright
+            | At { .. }
+            | Has { .. }
+            | Aggregate(_)
+            | Size(_)
+            | CardName(_)
+            | Out
+            | Positions(_)
+            | Join(_)
+            | Where { .. } => Dependence::TheDeal,
             Literal(_) | Param(_) | Entry(..) | Negate(_) | Not(_) | Abs(_) | Binary(..) | In(..) | If(_) => {
                 let operands = expr.kind.operands().into_iter().map(|operand| self.dependence(operand));
                 operands.max().unwrap_or(Dependence::Nothing)

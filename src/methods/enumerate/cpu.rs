@@ -72,7 +72,7 @@ impl<'a> Blocks<'a> {
             }
         }
         let BlockKernel { layout, machine, .. } = &kernels[0];
-        let first_step = FIRST_STEP / (machine.len() + program.space.deck) as u64
+        let first_step = FIRST_STEP / (machine.len() + program.space.largest_pile()) as u64
             * layout.lanes.min(LANES as u64)
             / LANES as u64;
         Ok(Self {
@@ -172,7 +172,7 @@ impl BlockKernel {
         for (deal, positions) in space.deals.iter().enumerate() {
             let pool = &mut state.next_pool;
             pool.clear();
-            pool.extend((0..space.deck).map(|place| place as u8));
+            pool.extend((0..space.radixes[positions.start]).map(|place| place as u8));
             let shared = positions.start..positions.end.min(self.layout.split);
             state.places.extend(shared.map(|position| usize::from(pool.remove(digits[position] as usize))));
             if positions.end > self.layout.split {

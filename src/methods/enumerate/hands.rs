@@ -13,15 +13,14 @@ use crate::program::{Program, Space, symmetry};
 pub struct HandGroups(Vec<Vec<usize>>);
 
 impl HandGroups {
-    /// All that the rules provably cannot see the order of. The largest of a deal comes last, for it
-    /// fills the lanes best.
-    pub(crate) fn of(program: &Program, watch: &Watch) -> Result<Self> {
-        let mut all = Vec::new();
-        for deal in &program.space.deals {
-            let mut groups = symmetry::groups(program, deal.clone(), watch)?;
-            groups.sort_by_key(Vec::len);
-            all.extend(groups.into_iter().filter(|group| group.len() > 1));
-        }
+    /// All that no question can see the order of. The largest of a deal comes last, for it fills the lanes best.
+    pub(crate) fn of(programs: &[Program], watch: &Watch) -> Result<Self> {
+        let space = &programs[0].space;
+        let deals = Vec::from_iter(space.deals.iter().map(|deal| deal.clone().collect()));
+        let mut all =
+            programs.iter().try_fold(deals, |sets, program| symmetry::groups(program, &sets, watch))?;
+        all.retain(|group| group.len() > 1);
+        all.sort_by_key(|group| (space.dealt_before(group[0]).start, group.len(), group[0]));
         Ok(Self(all))
     }
 

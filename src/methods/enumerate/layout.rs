@@ -152,7 +152,7 @@ impl Layout {
 
 fn pattern_width(space: &Space, digit: usize) -> usize {
     if digit < space.positions() {
-        space.deck
+        space.pile(digit)
     } else {
         space.radixes[digit].next_power_of_two().ilog2() as usize
     }

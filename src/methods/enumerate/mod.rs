@@ -7,10 +7,10 @@ mod layout;
 
 pub use self::hands::HandGroups;
 use crate::backend::gpu::Device;
-use crate::backend::{Engine, Job, Options, job};
+use crate::backend::{Engine, Job, Options, WorkShare, job};
 use crate::base::{Count, ErrorKind, Result, Watch, limits};
 use crate::language::Scenario;
-use crate::methods::{Distribution, Run};
+use crate::methods::{Distribution, Run, together};
 use crate::program::{Numbering, Program, Space};
 
 impl Scenario {
@@ -27,68 +27,84 @@ impl Scenario {
     /// ```
     pub fn enumerate(&self, options: &Options) -> Result<Run> {
         let options = &options.start();
-        let groups = self.hand_groups(options)?;
-        let job = Enumeration::new(self, &groups)?;
-        let mut counts = job.empty_tally();
-        let stints = job::run(&job, 0..job.numbering.size, &mut counts, options, &mut |_, _| Ok(()))?;
+        self.require_no_choices()?;
+        let programs = Program::all(self);
+        let groups =
+            if options.ordered { HandGroups::default() } else { HandGroups::of(&programs, &options.watch)? };
+        let (counts, stints) = Enumeration::new(programs, &groups)?.run(options)?;
         Ok(Run { distribution: distribution(self, &groups, &counts), stints })
     }
 
     /// The groups of positions whose order [`Self::enumerate`] would ignore.
     #[doc(hidden)]
     pub fn hand_groups(&self, options: &Options) -> Result<HandGroups> {
+        self.require_no_choices()?;
         if options.ordered {
             Ok(HandGroups::default())
         } else {
-            HandGroups::of(&Program::new(self), &options.watch)
+            HandGroups::of(&Program::all(self), &options.watch)
         }
     }
 
-    /// The shader that [`Self::enumerate`] would run.
+    pub(crate) fn require_no_choices(&self) -> Result {
+        let error = || {
+            ErrorKind::Limit.says(
+                "`enumerate` visits whole deals, but a choice must be made before the later cards are seen",
+            )
+        };
+        if self.has_choices() {
+            Err(error().with_help("`exact` finds the best play, and `simulate` checks it"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The shader that [`Self::enumerate`] would run for the first question.
     #[doc(hidden)]
     pub fn wgsl(&self, options: &Options) -> Result<String> {
-        let job = Enumeration::new(self, &self.hand_groups(options)?)?;
-        Ok(gpu::generate(&job.program, &job.numbering, &options.watch)?.1.wgsl)
+        let job = Enumeration::new(Program::all(self), &self.hand_groups(options)?)?;
+        Ok(gpu::generate(&job.programs[0], &job.numbering, &options.watch)?.1.wgsl)
     }
 }
 
 /// From the count of hands in each bin.
 pub fn distribution(scenario: &Scenario, groups: &HandGroups, bins: &[u64]) -> Distribution {
     let orderings = groups.orderings().0;
-    Distribution::new(
-        scenario,
-        (scenario.outcomes.range.lo..).zip(bins.iter().map(|&hands| Count(&orderings * hands))),
-    )
+    Distribution::from_bins(scenario, bins).times(&orderings)
 }
 
 pub struct Enumeration {
-    /// With its positions in the order of the numbering.
-    program: Program,
+    /// One for each question, with its positions in the order of the numbering.
+    programs: Vec<Program>,
     numbering: Numbering,
 }
 
 impl Enumeration {
-    pub fn new(scenario: &Scenario, groups: &HandGroups) -> Result<Self> {
-        let (numbering, program) = (Self::numbering(scenario, groups)?, Program::new(scenario));
-        let program = if groups.is_empty() {
-            program
-        } else {
-            program.with_positions(&groups.arranged(&program.space).0)
-        };
-        Ok(Self { program, numbering })
+    pub fn new(mut programs: Vec<Program>, groups: &HandGroups) -> Result<Self> {
+        let numbering = Self::numbering(&programs[0].space, groups)?;
+        for program in programs.iter_mut().filter(|_| !groups.is_empty()) {
+            *program = program.with_positions(&groups.arranged(&program.space).0);
+        }
+        Ok(Self { programs, numbering })
+    }
+
+    /// The count of hands in each bin, and who counted them.
+    pub fn run(&self, options: &Options) -> Result<(Vec<u64>, Vec<WorkShare>)> {
+        let mut counts = self.empty_tally();
+        let shares = job::run(self, 0..self.numbering.size, &mut counts, options, &mut |_, _| Ok(()))?;
+        Ok((counts, shares))
     }
 
     /// Of what is visited, if the scenario is within the limits.
-    pub fn numbering(scenario: &Scenario, groups: &HandGroups) -> Result<Numbering> {
+    pub fn numbering(space: &Space, groups: &HandGroups) -> Result<Numbering> {
         let past = |limit: String| ErrorKind::Limit.says(limit).with_help(Self::FASTER_ROUTE);
-        let (cards, most) = (scenario.deck.len(), limits::ENUMERATE_DECK);
+        let (cards, most) = (space.largest_pile(), limits::ENUMERATE_DECK);
         if cards > most {
             return Err(past(format!(
                 "`enumerate` takes decks of at most {most} cards, and this has {cards}"
             )));
         }
-        let space = Space::of(scenario);
-        Numbering::new(&space.radixes, &groups.arranged(&space).1).ok_or_else(|| {
+        Numbering::new(&space.radixes, &groups.arranged(space).1).ok_or_else(|| {
             let to_visit = Count(space.size() / groups.orderings().0).roughly();
             past(format!("`enumerate` visits fewer than 2^64 states, and this has {to_visit} to visit"))
         })
@@ -102,16 +118,18 @@ impl Job for Enumeration {
     const FASTER_ROUTE: &str = "`exact` may answer at once, and `simulate` can estimate it";
 
     fn empty_tally(&self) -> Vec<u64> {
-        vec![0; self.program.bins]
+        vec![0; self.programs.iter().map(|program| program.bins).sum()]
     }
 
     fn cpu(&self, watch: &Watch) -> Result<Box<dyn Engine<Vec<u64>> + '_>> {
-        Ok(Box::new(cpu::Blocks::new(&self.program, &self.numbering, watch)?))
+        together::engine(&self.programs, |program| cpu::Blocks::new(program, &self.numbering, watch))
     }
 
     fn gpu(&self, device: Device, watch: &Watch) -> Result<Box<dyn Engine<Vec<u64>> + '_>> {
-        let (rows, module) = gpu::generate(&self.program, &self.numbering, watch)?;
-        Ok(Box::new(rows.engine(&self.program, module, device, watch)?))
+        together::engine(&self.programs, |program| {
+            let (rows, module) = gpu::generate(program, &self.numbering, watch)?;
+            rows.engine(program, module, device.clone(), watch)
+        })
     }
 }
 

@@ -20,7 +20,7 @@ fn tally(job: &Enumeration, engine: &mut dyn Engine<Vec<u64>>, ranges: &[Range<u
 }
 
 fn ordered(scenario: &Scenario) -> Enumeration {
-    Enumeration::new(scenario, &HandGroups::default()).unwrap()
+    Enumeration::new(Program::all(scenario), &HandGroups::default()).unwrap()
 }
 
 /// Counts whole and in three ragged pieces, out of order, on the GPU if one is given. If the rules ignore
@@ -30,7 +30,7 @@ fn assert_matches_reference(scenario: &Scenario, device: Option<&Device>) -> boo
     let mut ways = vec![HandGroups::default(), scenario.hand_groups(&Options::default()).unwrap()];
     ways.dedup();
     for groups in &ways {
-        let job = Enumeration::new(scenario, groups).unwrap();
+        let job = Enumeration::new(Program::all(scenario), groups).unwrap();
         let mut engine =
             device.map_or_else(|| job.cpu(watch), |device| job.gpu(device.clone(), watch)).unwrap();
         let (all, a, b) = (job.numbering.size, job.numbering.size / 7, job.numbering.size / 11 * 8 + 1);
@@ -133,7 +133,7 @@ fn both_kernels_match_exact_on_large_hands() {
 fn a_gpu_counts_past_32_bits_in_one_batch() {
     let (device, watch) = (gpu_or_skip!(), &Watch::default());
     let job = ordered(&"deck 1..256\ndraw 4\noutcome card[1] > 0".parse().unwrap());
-    let (rows, mut module) = gpu::generate(&job.program, &job.numbering, watch).unwrap();
+    let (rows, mut module) = gpu::generate(&job.programs[0], &job.numbering, watch).unwrap();
     // Each state counts 64 times, which spares a slow adapter the billions.
     module.wgsl =
         module.wgsl.replace("record_in_output(bin, states);", "record_in_output(bin, 64u * states);");
@@ -147,7 +147,8 @@ fn a_gpu_counts_past_32_bits_in_one_batch() {
 
 #[test]
 fn shaders_are_portable() {
-    let built_ins = Source::built_ins().map(|source| Scenario::new(source, &[]).unwrap());
+    let built_ins =
+        Source::built_ins().map(|source| Scenario::new(source, &[]).unwrap()).filter(Scenario::has_draw);
     let random = (0..200).map(|seed| random_scenario(seed, u64::MAX));
     let mut translated = 0;
     for scenario in built_ins.chain(chosen_scenarios()).chain(random) {
@@ -171,7 +172,9 @@ fn both_kernels_number_states_alike_up_to_2_to_the_64() {
     ];
     for text in texts {
         let scenario: Scenario = text.parse().unwrap();
-        let job = Enumeration::new(&scenario, &scenario.hand_groups(&Options::default()).unwrap()).unwrap();
+        let job =
+            Enumeration::new(Program::all(&scenario), &scenario.hand_groups(&Options::default()).unwrap())
+                .unwrap();
         let windows = [1 << 32, 1 << 33, 1 << 53, job.numbering.size / 3, job.numbering.size - 50_000]
             .map(|at| at - 50_000..at + 50_000);
         let on_cpu = tally(&job, &mut *job.cpu(&Watch::default()).unwrap(), &windows);
@@ -240,10 +243,10 @@ fn the_sample_reaches_every_thread_of_a_workgroup() {
             self.0.cpu(watch)
         }
         fn gpu(&self, device: Device, watch: &Watch) -> Result<Box<dyn Engine<Vec<u64>> + '_>> {
-            let (rows, mut module) = gpu::generate(&self.0.program, &self.0.numbering, watch)?;
+            let (rows, mut module) = gpu::generate(&self.0.programs[0], &self.0.numbering, watch)?;
             module.wgsl =
                 module.wgsl.replace("visit_row(row);", "visit_row(row - u32(thread == THREADS - 1u));");
-            Ok(Box::new(rows.engine(&self.0.program, module, device, watch)?))
+            Ok(Box::new(rows.engine(&self.0.programs[0], module, device, watch)?))
         }
     }
 

@@ -1,56 +1,36 @@
-//! The work and the memory that a method may still use. Spending is also when it looks at the watch.
+//! What one step may use. Looking at that is also when it looks at the watch.
 
 use crate::base::Watch;
 
-/// Steps that take about a minute. A method whose estimate is below this may run to its end.
-pub const MOST_STEPS: f64 = 2e10;
-/// A few milliseconds.
-const STEPS_BETWEEN_LOOKS: f64 = 1e6;
-
-/// The budget is spent, or its watch has failed. The watch knows which.
-#[derive(Debug)]
-pub struct OverBudget;
-
-pub struct Budget<'a> {
-    spent: f64,
-    most: f64,
-    /// What counts as all of the work, for progress.
-    expected: f64,
-    next_look: f64,
-    /// For one set of partial deals. At most three sets are alive at once.
-    pub bytes: usize,
-    watch: &'a Watch,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Over {
+    Work,
+    Memory,
+    /// The watch has failed, and knows why.
+    Watch,
 }
 
-impl<'a> Budget<'a> {
-    pub fn new(most: f64, watch: &'a Watch) -> Self {
-        Self { spent: 0.0, most, expected: most, next_look: 0.0, bytes: 340 << 20, watch }
-    }
+#[derive(Clone, Copy)]
+pub struct Budget<'a> {
+    /// Work is counted, never timed, so that a scenario is treated alike on every machine. A unit takes
+    /// one or two nanoseconds.
+    pub work: u64,
+    pub bytes: usize,
+    pub watch: &'a Watch,
+}
 
-    /// For a method with that estimate. An estimate is an upper bound, and where it is far out the
-    /// partial deals stay few. So one that is too high still gets a fraction of a second.
-    pub fn for_estimate(steps: f64, watch: &'a Watch) -> Self {
-        match steps <= MOST_STEPS {
-            true => Self { expected: steps, ..Self::new(MOST_STEPS, watch) },
-            false => Self { bytes: 32 << 20, ..Self::new(2e8, watch) },
+impl Budget<'_> {
+    pub fn check(&self, work: u64, bytes: usize) -> Result<(), Over> {
+        match () {
+            () if self.watch.is_over() => Err(Over::Watch),
+            () if bytes > self.bytes => Err(Over::Memory),
+            () if work > self.work => Err(Over::Work),
+            () => Ok(()),
         }
     }
 
-    /// Fails now if spending that much would fail later.
-    pub fn afford(&self, steps: f64) -> Result<(), OverBudget> {
-        if self.spent + steps > self.most { Err(OverBudget) } else { Ok(()) }
-    }
-
-    #[inline]
-    pub fn spend(&mut self, steps: f64) -> Result<(), OverBudget> {
-        self.spent += steps;
-        if self.spent < self.next_look { Ok(()) } else { self.look() }
-    }
-
-    #[cold]
-    fn look(&mut self) -> Result<(), OverBudget> {
-        self.next_look = self.most.min(self.spent + STEPS_BETWEEN_LOOKS);
-        self.watch.share_done(self.spent / self.expected);
-        if self.watch.is_over() { Err(OverBudget) } else { self.afford(0.0) }
+    /// What is left after using that much.
+    pub fn less(self, work: u64, bytes: usize) -> Self {
+        Self { work: self.work.saturating_sub(work), bytes: self.bytes.saturating_sub(bytes), ..self }
     }
 }

@@ -1,119 +1,166 @@
 //! Counting by combinatorics: the counts of `enumerate` without visiting each state.
 //!
-//! Cards that no rule tells apart form a *class*, and choosing among them is a factor, not a
-//! branch. Both methods here grow partial deals step by step and merge those that the rest of the
-//! rules cannot tell apart:
+//! A deal is unfolded step by step. Partial deals that leave the same rest of the rules, and the same
+//! cards to deal it from, are merged, and only the number of ways to reach them is kept.
 //!
-//! - [`hands`] deals one class at a time and keeps only running totals. It is the one for sums,
-//!   counts and patterns, however many classes there are.
-//! - [`sequence`] deals one position at a time and drops a deal once its outcome is settled. It
-//!   is the one for rules that read the cards in order.
+//! ```text
+//! program → urns (classes and hands) → plans → race: attempts, each a series of steps → counts
+//!                                                     steps rewrite residuals, and expand a frontier
+//! ```
+//! Where that merges too little, the `kernel` visits each hand instead. `docs/architecture.md` has an example.
 
+mod attempt;
 mod budget;
-mod columns;
-mod dealer;
-pub mod hands;
-mod partial;
-mod sequence;
-
-mod totals;
+mod frontier;
+mod game;
+mod kernel;
+mod limbs;
+mod plan;
+mod race;
+mod reductions;
+mod refusal;
+mod residual;
+mod steps;
+#[cfg(test)]
+pub mod tests;
+mod urn;
+mod urns;
 
 use dashu_int::UBig;
 
-use self::budget::MOST_STEPS;
-pub use self::budget::{Budget, OverBudget};
-use self::hands::Hands;
-use self::sequence::Sequence;
+pub use self::attempt::Endings;
+use self::budget::{Budget, Over};
+use self::kernel::Visit;
+use self::plan::Plan;
+use self::race::Race;
+use self::reductions::Reductions;
+pub use self::residual::{Change, Graph, Value};
+use self::urns::Urns;
 use crate::backend::Options;
-use crate::base::{Count, Diagnostic, ErrorKind, Result, Watch, limits};
+use crate::base::{Count, Result};
 use crate::language::Scenario;
 use crate::methods::Distribution;
+use crate::methods::strategy::Strategy;
 use crate::program::Program;
 
+/// About a minute on one thread.
+const MOST_WORK: f64 = 30e9;
+
 impl Scenario {
-    /// The counts that [`Self::enumerate`] would give, by combinatorics and with integers
-    /// of any size. Fails with a [`Limit`](ErrorKind::Limit) if the rules tell too many deals apart.
+    /// The counts that [`Self::enumerate`] would give, by combinatorics and with integers of any size. Fails
+    /// with a [`Limit`](crate::ErrorKind::Limit) if that is expected to take more than a minute, unless it is
+    /// [forced](Options::force) or has a longer [`Options::time_limit`], or more than [`Options::memory_limit`].
+    /// Choices are made for the highest mean.
     ///
     /// ```
     /// use deckmath::{Options, Outcome, Scenario};
     ///
-    /// let void: Scenario = "deck 1..4 times 13\n draw 13\n outcome distinct(card) < 4".parse()?;
+    /// let void: Scenario = "deck standard\n deal hand 13\n outcome distinct(suit) < 4".parse()?;
     /// let chance = void.exact(&Options::default())?.probability(&Outcome::Boolean(true)).unwrap();
     /// assert_eq!(format!("{:.4}", chance.to_f64()), "0.0511");
     /// # Ok::<(), deckmath::Diagnostic>(())
     /// ```
     pub fn exact(&self, options: &Options) -> Result<Distribution> {
-        count(self, &options.watch.start())
+        let options = &options.start();
+        let counts = Program::all(self)
+            .into_iter()
+            .enumerate()
+            .map(|(question, program)| count(self, question, &program, options));
+        Ok(Distribution::new(self, counts.collect::<Result<Vec<_>>>()?))
+    }
+
+    /// Solves the choices, within the limits of [`Self::exact`].
+    #[doc(hidden)]
+    pub fn best_play(&self, options: &Options) -> Result<Strategy> {
+        solve(self, &Program::first(self), &options.start())
+    }
+
+    /// [`Self::best_play`], if there are choices.
+    pub(crate) fn strategy(&self, options: &Options) -> Result<Option<Strategy>> {
+        self.has_choices().then(|| self.best_play(options)).transpose()
+    }
+
+    /// For the first question alone.
+    pub(crate) fn exact_first(&self, options: &Options) -> Result<Distribution> {
+        Ok(Distribution::new(self, [count(self, 0, &Program::first(self), options)?]))
     }
 }
 
-pub fn count(scenario: &Scenario, watch: &Watch) -> Result<Distribution> {
-    let program = Program::new(scenario);
-    let (hands, sequence) = (Hands::new(&program, watch)?, Sequence::new(&program));
-    let mut methods = [&sequence as &dyn Counter, &hands].map(|method| (method.steps(), method));
-    methods.sort_by(|a, b| a.0.total_cmp(&b.0));
-    for (steps, method) in methods {
-        match method.count(&mut Budget::for_estimate(steps, watch)) {
-            Ok(bins) => return Ok(distribution(scenario, bins)),
-            Err(OverBudget) => watch.check()?,
+fn solve(scenario: &Scenario, program: &Program, options: &Options) -> Result<Strategy> {
+    let budget = Budget {
+        work: (most_work(options) / 8.0) as u64,
+        bytes: options.most_bytes(),
+        watch: &options.watch,
+    };
+    let solved = if program.course.len() > game::MOST_MOMENTS {
+        Err((Over::Work, 0))
+    } else {
+        game::solve(scenario, program, budget)
+    };
+    solved.or_else(|(over, situations)| {
+        options.watch.check().and(Err(refusal::game_too_large(over, situations, options)))
+    })
+}
+
+/// By the value of each outcome.
+fn count(
+    scenario: &Scenario,
+    question: usize,
+    program: &Program,
+    options: &Options,
+) -> Result<Vec<(i64, Count)>> {
+    if scenario.has_choices() {
+        return Ok(solve(scenario, program, options)?.counts());
+    }
+    let (reductions, watch, lowest) =
+        (Reductions::default(), &options.watch, scenario.questions[question].range().lo);
+    let plans = Plan::all(program, &Urns::new(program, &reductions, watch)?);
+    let (mut race, most_work) =
+        (Race::new(program, &reductions, &plans, options.most_bytes(), watch), most_work(options));
+    let (mut result, mut visit) = (race.run(kernel::LEAST_WORK), None);
+    if result.is_err() {
+        visit = Visit::new(program, options)?;
+    }
+    if let Some(visit) = visit.as_ref().filter(|visit| visit.work <= most_work) {
+        result = race.run(visit.work);
+        if result.is_err()
+            && let Some(bins) = visit.count(program, options)?
+        {
+            return Ok((lowest..).zip(bins.into_iter().map(Count)).collect());
         }
     }
-    Err(too_large(scenario, methods[0].0))
-}
-
-fn distribution(scenario: &Scenario, bins: Vec<UBig>) -> Distribution {
-    Distribution::new(scenario, (scenario.outcomes.range.lo..).zip(bins.into_iter().map(Count)))
-}
-
-/// The counts by each method in each of its modes, of which [`count`] would use only the cheapest.
-#[cfg(test)]
-pub fn by_every_method(scenario: &Scenario) -> [(&'static str, Distribution); 3] {
-    let (program, watch) = (Program::new(scenario), &Watch::default());
-    let [hands, mut merging] = [(); 2].map(|()| Hands::new(&program, watch).unwrap());
-    merging.may_stream = false;
-    [("hands", &hands as &dyn Counter), ("merged hands", &merging), ("sequence", &Sequence::new(&program))]
-        .map(|(name, method)| {
-            (name, distribution(scenario, method.count(&mut Budget::new(MOST_STEPS, watch)).unwrap()))
-        })
-}
-
-trait Counter {
-    /// An upper bound on the work, in steps of a few nanoseconds.
-    fn steps(&self) -> f64;
-
-    /// The count in each bin.
-    fn count(&self, budget: &mut Budget) -> Result<Vec<UBig>, OverBudget>;
-}
-
-fn too_large(scenario: &Scenario, steps: f64) -> Diagnostic {
-    /// Some minutes on a desktop.
-    const WORTH_ENUMERATING: u64 = 1 << 42;
-    let states = scenario.states();
-    let instead = match states <= WORTH_ENUMERATING.into() && scenario.deck.len() <= limits::ENUMERATE_DECK {
-        true => format!("`enumerate` can visit its {} states", states.roughly()),
-        false => "`simulate` can estimate it".into(),
-    };
-    let limit = match steps > MOST_STEPS {
-        true => format!("it estimates {steps:.1e} steps, and its limit is {MOST_STEPS:.0e}"),
-        false => "its partial deals outgrew their limit of 1 GiB".into(),
-    };
-    ErrorKind::Limit
-        .says(format!("these rules tell too many deals apart for `exact`: {limit}"))
-        .with_help(instead)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::testing::random_scenario;
-
-    #[test]
-    fn each_method_matches_the_reference() {
-        for scenario in (0..600).map(|seed| random_scenario(seed, 20_000)) {
-            let expected = crate::testing::reference_counts(&scenario);
-            for (method, found) in by_every_method(&scenario) {
-                assert!(found == expected, "{method}: {}", scenario.source().text());
-            }
+    match result.or_else(|_| race.run(most_work)) {
+        Ok(endings) => Ok(endings.bins().map(|(bin, count)| (lowest + bin, Count(count))).collect()),
+        Err(_) => {
+            watch.check().and(Err(refusal::too_large(scenario, question, race.setback, visit, options)))
         }
+    }
+}
+
+fn most_work(options: &Options) -> f64 {
+    let allowed = options.watch.limit().map_or(0.0, |limit| limit.as_secs_f64() / 60.0 * MOST_WORK);
+    if options.force { f64::MAX } else { MOST_WORK.max(allowed) }
+}
+
+/// Gives `read` what the states of a program with open entries come to.
+pub fn with_endings<T>(
+    program: &Program,
+    options: &Options,
+    read: impl FnOnce(Endings<'_>) -> Option<T>,
+) -> Option<T> {
+    let reductions = Reductions::default();
+    let plans = Plan::all(program, &Urns::new(program, &reductions, &options.watch).ok()?);
+    let endings: Result<_, Over> =
+        Race::new(program, &reductions, &plans, options.most_bytes(), &options.watch).run(most_work(options));
+    read(endings.ok()?)
+}
+
+impl Endings<'_> {
+    fn bins(self) -> impl Iterator<Item = (i64, UBig)> {
+        let bins = self
+            .counts
+            .into_iter()
+            .map(|(rules, count)| (rules.as_bin().expect("every card is dealt"), count));
+        bins.filter(|&(bin, _)| bin >= 0)
     }
 }

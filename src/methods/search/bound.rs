@@ -13,9 +13,10 @@ use super::model::{Factor, Model, add};
 use super::score::Ratio;
 use super::state::SearchState;
 use super::{Candidate, Scorer};
+use crate::backend::Options;
 use crate::base::{Result, Watch};
 use crate::language::Scenario;
-use crate::methods::{Distribution, exact};
+use crate::methods::Distribution;
 
 /// Counts that are read between looks at the watch and at the other threads' best.
 const CELLS_BETWEEN_LOOKS: u64 = 1 << 20;
@@ -49,7 +50,9 @@ impl Scorer for BranchAndBound {
 
     /// Counted afresh by `exact`, as a check on the tables, unless there is no time for that.
     fn distribution(&self, scenario: &Scenario, candidate: &[u64], watch: &Watch) -> Result<Distribution> {
-        Ok(exact::count(scenario, watch).unwrap_or_else(|_| self.model.distribution(scenario, candidate)))
+        Ok(scenario
+            .exact_first(&Options::watched_by(watch.clone()))
+            .unwrap_or_else(|_| self.model.distribution(scenario, candidate)))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use dashu_int::UBig;
 
+use super::Objective;
 use crate::base::{Count, ErrorKind, Interval, Result};
 use crate::language::Scenario;
 
@@ -27,7 +28,7 @@ impl Entries {
     }
 
     /// Whether a search over these makes sense.
-    pub fn check(&self, scenario: &Scenario) -> Result {
+    pub fn check(&self, scenario: &Scenario, objective: Objective) -> Result {
         let name = scenario.source().name();
         let refuse = |message: String, help: &str| Err(ErrorKind::Input.says(message).with_help(help));
         if self.sizes.is_empty() {
@@ -54,10 +55,17 @@ impl Entries {
                 );
             }
         }
-        if scenario.outcomes.target.is_empty() {
-            return refuse(format!("{name} has no target to be fair to"), "add a line such as `target 1..6`");
+        match (objective.ideal(scenario), &scenario.questions[0]) {
+            (None, question) if question.target.is_empty() => refuse(
+                format!("{name} has no target to be fair to"),
+                "add a line such as `target 1..6`, or search for the highest or lowest mean",
+            ),
+            (Some(_), question) if !question.has_mean() => refuse(
+                format!("the outcome of {name} has no mean"),
+                "make it a number, or a condition such as `result == \"win\"`",
+            ),
+            _ => Ok(()),
         }
-        Ok(())
     }
     pub fn candidates(&self) -> Count {
         Count(self.sizes.iter().map(|&size| UBig::from(size)).product())

@@ -1,4 +1,4 @@
-//! Finding the params that make a scenario fairest.
+//! Finding the params that make a scenario fairest, or give it the best mean.
 //!
 //! A candidate is a value for each open entry: each param with a range, or each entry of such a
 //! table. A [`Scorer`] scores candidates, and the search is the same for either kind: a short local
@@ -25,7 +25,7 @@ use self::state::SearchState;
 use crate::backend::Options;
 use crate::base::{Count, Diagnostic, ErrorKind, Result, Watch};
 use crate::language::Scenario;
-use crate::methods::{Distribution, exact};
+use crate::methods::Distribution;
 
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(60);
 /// For counting the best candidate afresh once the time is up.
@@ -36,16 +36,20 @@ const WARM_UP_CANDIDATES: u64 = 20_000;
 /// Covering recurses once for each entry, and could not finish with more anyway.
 const MOST_ENTRIES_TO_COVER: usize = 256;
 
-/// What a search makes as small as it can. Ties go to the smaller figure of the other kind, then
-/// to the lowest params in the order written.
+/// What a search is after. Ties in one figure of fairness go to the smaller other figure, and any that
+/// remain to the lowest params in the order written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Objective {
-    /// Half the sum of |p − target|.
+    /// The least half sum of |p − target|.
     #[default]
     TotalVariation,
-    /// The largest |p / target − 1|.
+    /// The least maximum of |p / target − 1|.
     MaxError,
+    /// The highest mean, or chance of a condition.
+    HighestMean,
+    /// The lowest.
+    LowestMean,
 }
 
 /// The result of a [`search`].
@@ -62,10 +66,13 @@ pub struct Found {
     pub before: Distribution,
     /// The distribution under the best params.
     pub after: Distribution,
+    /// The best candidates, best first, as many as [`Options::top`] asks for.
+    pub top: Vec<(Scenario, Distribution)>,
 }
 
 impl Scenario {
-    /// Varies every param that has a range, to bring the outcomes closest to the scenario's target.
+    /// Varies every param that has a range, for the `objective` of the scenario's first question.
+    /// Candidates that cannot be dealt, or of which `require` keeps nothing, are skipped.
     ///
     /// It takes at most about [`Options::time_limit`], a minute by default, and returns the best so
     /// far on [`Options::stop_when`]. `seed` steers the local search; an optimal result does not
@@ -81,18 +88,19 @@ impl Scenario {
     /// ```
     pub fn search(&self, objective: Objective, seed: u64, options: &Options) -> Result<Found> {
         let entries = Entries::of(self);
-        entries.check(self)?;
+        entries.check(self, objective)?;
         let limit = options.watch.limit().unwrap_or(DEFAULT_TIME_LIMIT);
         let watch = options.watch.clone().limited_to(limit).start();
-        let before = exact::count(self, &watch).map_err(too_hard)?;
-        let search = Search { scenario: self, entries: &entries, seed, before: &before, watch: &watch };
+        let options = &Options { watch: watch.clone(), ..options.clone() };
+        let before = self.exact(options).map_err(too_hard)?;
+        let search = Search { scenario: self, entries: &entries, seed, objective, before: &before, options };
         match Model::new(self, &entries, objective, &watch) {
             Some(model) => search.run(&BranchAndBound::new(model, &entries.start)),
             None => {
                 if !watch.is_over() {
                     watch.note("each candidate must be counted afresh, which is slower");
                 }
-                search.run(&Recount::new(self, &entries, objective, &before, &watch))
+                search.run(&Recount::new(self, &entries, objective, &before, options))
             }
         }
     }
@@ -118,37 +126,56 @@ struct Search<'a> {
     scenario: &'a Scenario,
     entries: &'a Entries,
     seed: u64,
+    objective: Objective,
     before: &'a Distribution,
-    watch: &'a Watch,
+    options: &'a Options,
 }
 
 impl Search<'_> {
     fn run(&self, scorer: &impl Scorer) -> Result<Found> {
-        let Self { scenario, entries, seed, before, watch } = *self;
-        let (best, optimal) = explore(scorer, entries, seed, watch.clone());
-        let Some(best) = best else {
+        let Self { scenario, entries, seed, objective, before, options } = *self;
+        let watch = &options.watch;
+        let state = SearchState::new(watch.clone(), options.top.max(1), objective.shown(scenario));
+        let (optimal, leaders) = (explore(scorer, entries, seed, &state), state.leaders());
+        let Some(best) = leaders.first() else {
             let (tried, name) =
                 (if optimal { "candidate" } else { "candidate tried so far" }, scenario.source().name());
             return Err(
                 ErrorKind::Input.says(format!("no {tried} of {name} can be dealt with a total above 0"))
             );
         };
-        let scenario = entries.apply(scenario, &best)?.written_out()?;
         let last_count =
             if watch.is_over() { Watch::default().limited_to(GRACE).start() } else { watch.silent() };
-        let after = scorer.distribution(&scenario, &best, &last_count)?;
-        Ok(Found { scenario, optimal, candidates: entries.candidates(), before: before.clone(), after })
+        let counted = |candidate: &Candidate| {
+            let scenario = entries.apply(scenario, candidate)?;
+            scorer
+                .distribution(&scenario, candidate, &last_count)
+                .map(|distribution| (scenario, distribution))
+        };
+        let (top, (scenario, mut after)) =
+            (leaders.iter().take(options.top).map(counted).collect::<Result<_>>()?, counted(best)?);
+        if scenario.questions.len() > 1 {
+            after = scenario.exact(&Options { watch: last_count, ..options.clone() }).unwrap_or(after);
+        }
+        Ok(Found {
+            scenario: scenario.written_out()?,
+            optimal,
+            candidates: entries.candidates(),
+            before: before.clone(),
+            after,
+            top,
+        })
     }
 }
 
 trait Scorer: Sync {
-    /// Lower is fairer.
+    /// Lower is better.
     type Score: Ord + Clone + Send;
 
     /// `None` for a candidate that cannot be dealt or whose total is 0.
     fn score(&self, candidate: &[u64]) -> Option<Self::Score>;
 
-    /// The objective's value, to show.
+    /// Its first figure.
     fn figure(score: &Self::Score) -> f64;
 
     /// Enters every candidate that starts with `prefix` and could win. False if it had to stop.
@@ -158,19 +185,18 @@ trait Scorer: Sync {
     fn distribution(&self, scenario: &Scenario, candidate: &[u64], watch: &Watch) -> Result<Distribution>;
 }
 
-/// The best candidate, and whether it is proved so.
-fn explore<S: Scorer>(scorer: &S, entries: &Entries, seed: u64, watch: Watch) -> (Option<Candidate>, bool) {
-    let state = SearchState::new(watch);
+/// Whether the leaders that it leaves in `state` are proved to be the best.
+fn explore<S: Scorer>(scorer: &S, entries: &Entries, seed: u64, state: &SearchState<S>) -> bool {
     state.try_out(scorer, &entries.start);
     let candidates = entries.candidates().to_u64().unwrap_or(u64::MAX);
     let warm_up = (candidates / 16).min(WARM_UP_CANDIDATES);
-    local::improve(scorer, entries, seed, &state, |tried| tried >= warm_up || state.watch.time_used() > 0.1);
+    local::improve(scorer, entries, seed, state, |tried| tried >= warm_up || state.watch.time_used() > 0.1);
 
-    let optimal = entries.sizes.len() <= MOST_ENTRIES_TO_COVER && cover(scorer, &entries.sizes, &state);
+    let optimal = entries.sizes.len() <= MOST_ENTRIES_TO_COVER && cover(scorer, &entries.sizes, state);
     if !optimal {
-        local::improve(scorer, entries, !seed, &state, |_| false);
+        local::improve(scorer, entries, !seed, state, |_| false);
     }
-    (state.winner(), optimal)
+    optimal
 }
 
 /// Covers the space in slices, which share their first entries, unless that will take too long.
@@ -218,7 +244,9 @@ mod tests {
         let mut modelled = 0;
         let scenarios = (0..).map(|seed| random_scenario(seed, 3_000));
         let reads_params = |scenario: &Scenario| {
-            scenario.source().text().contains("t[clamp") && !scenario.outcomes.target.is_empty()
+            scenario.source().text().contains("t[clamp")
+                && scenario.questions.len() == 1
+                && !scenario.questions[0].target.is_empty()
         };
         for (scenario, seed) in scenarios.filter(reads_params).zip(0..16) {
             let entries = Entries::of(&scenario);
@@ -245,6 +273,24 @@ mod tests {
                     scenario.source().text()
                 );
                 modelled += 1;
+            }
+            for objective in [Objective::HighestMean, Objective::LowestMean]
+                .into_iter()
+                .filter(|_| scenario.questions[0].has_mean())
+            {
+                let mut means = Vec::from_iter(
+                    all.iter().filter_map(|candidate| Some((count(candidate)?.mean()?.0, candidate.clone()))),
+                );
+                means.sort_by_key(
+                    |(mean, _)| if objective == Objective::HighestMean { -mean } else { mean.clone() },
+                );
+                let found = scenario
+                    .search(objective, seed, &options.clone().top(5))
+                    .map_or(Vec::new(), |found| found.top);
+                let found = found
+                    .iter()
+                    .map(|(scenario, counts)| (counts.mean().unwrap().0, Entries::of(scenario).start));
+                assert!(found.eq(means.into_iter().take(5)), "{}", scenario.source().text());
             }
             for objective in [Objective::TotalVariation, Objective::MaxError] {
                 let expected = scored.iter().min_by_key(|(fairness, _)| {

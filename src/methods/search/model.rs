@@ -45,18 +45,27 @@ impl Model {
     /// `None` if a param shapes the deal, or the tables or their numbers would be too large.
     pub fn new(scenario: &Scenario, entries: &Entries, objective: Objective, watch: &Watch) -> Option<Self> {
         let program = Program::with_open_params(scenario)?;
-        let reads = Reads::record(&program, watch).ok()?;
+        let reads = Reads::record(&program, watch)?;
         let unit = reads.counts.values().fold(scenario.states().0, |unit, count| unit.gcd(count));
-        let total_weight: UBig = scenario.outcomes.target.iter().map(|&(_, weight)| UBig::from(weight)).sum();
+        let (question, ideal) = (&scenario.questions[0], objective.ideal(scenario));
+        let target = if ideal.is_some() { &[] } else { &question.target[..] };
+        let total_weight: UBig = ideal.map_or_else(
+            || target.iter().map(|&(_, weight)| UBig::from(weight)).sum(),
+            |_| question.range().len().into(),
+        );
         i64::try_from(scenario.states().0 / &unit * &total_weight).ok()?;
 
         // Each outcome's weight, and its count along each path.
         let mut outcomes = BTreeMap::<i64, (u64, Vec<(usize, u64)>)>::new();
-        outcomes
-            .extend(scenario.outcomes.target.iter().map(|&(value, weight)| (value, (weight, Vec::new()))));
+        outcomes.extend(target.iter().map(|&(value, weight)| (value, (weight, Vec::new()))));
         for (&(path, bin), count) in &reads.counts {
             let count = u64::try_from(count / &unit).ok()?;
-            outcomes.entry(scenario.outcomes.range.lo + bin as i64).or_default().1.push((path, count));
+            let value = question.range().lo + bin as i64;
+            outcomes
+                .entry(value)
+                .or_insert((ideal.map_or(0, |ideal| ideal.abs_diff(value)), Vec::new()))
+                .1
+                .push((path, count));
         }
         let mut alike = BTreeMap::<(u64, Vec<(usize, u64)>), Vec<i64>>::new();
         for (value, (weight, mut counts)) in outcomes {
@@ -82,7 +91,7 @@ impl Model {
         let counts = columns.flat_map(|(members, count)| {
             members.iter().map(move |&value| (value, Count(&self.unit * count)))
         });
-        Distribution::new(scenario, counts)
+        Distribution::new(scenario, [counts])
     }
 
     pub fn width(&self) -> usize {

@@ -3,20 +3,19 @@
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
+use crate::backend::Options;
 use crate::base::Watch;
-use crate::methods::exact::hands::Hands;
-use crate::methods::exact::{Budget, OverBudget};
-use crate::program::{Id, Node, Program};
+use crate::methods::exact::{self, Change, Endings, Graph, Value};
+use crate::program::Program;
 
-/// Some minutes of work, and some hundreds of megabytes.
-const MOST_STEPS: f64 = 5e10;
+/// Some hundreds of megabytes each.
+const MOST_BYTES: usize = 1 << 29;
 const MOST_RECORDS: usize = 1 << 21;
-/// The share of the time limit. The slower route needs the rest, if this one fails.
-const MOST_TIME: f64 = 0.5;
+
 /// A state that reads more entries has too many branches anyway.
 const MOST_READS: usize = 24;
 
-const NODES_BETWEEN_LOOKS: usize = 1 << 20;
+const WORK_BETWEEN_LOOKS: u64 = 1 << 20;
 
 /// An entry and its value.
 pub type Read = (usize, u64);
@@ -32,25 +31,16 @@ pub struct Reads {
 }
 
 impl Reads {
-    /// Fails if there is too much to record, or time runs out.
-    pub fn record(program: &Program, watch: &Watch) -> Result<Self, OverBudget> {
-        let hands = Hands::new(program, watch).map_err(|_| OverBudget)?;
-        let program = hands.rest();
-        let values = vec![0; program.nodes.len()];
-        let mut explorer = Explorer {
-            program,
-            watch,
-            reads: Self::default(),
-            values,
-            assumed: Vec::new(),
-            nodes_since_look: 0,
-        };
-        hands.visit(
-            &mut Budget::new(MOST_STEPS, &watch.silent()),
-            program.nodes.len() as f64,
-            |digits, ways| explorer.run(0, 0, digits, ways),
-        )?;
-        Ok(explorer.reads)
+    /// `None` if there is too much to record. It takes at most half the time, as the slower route would need the rest.
+    pub fn record(program: &Program, watch: &Watch) -> Option<Self> {
+        let half =
+            watch.limit().map_or(watch.clone(), |_| watch.clone().limited_to(watch.time_left() / 2).start());
+        exact::with_endings(program, &Options::watched_by(half.silent()), |Endings { graph, counts }| {
+            let mut explorer =
+                Explorer { graph, watch: &half, reads: Self::default(), assumed: Vec::new(), next_look: 0 };
+            counts.iter().try_for_each(|(rules, ways)| explorer.run(*rules, 0, ways))?;
+            Some(explorer.reads)
+        })
     }
 
     /// The reads along `path`, in the order of the entries.
@@ -70,52 +60,41 @@ impl Reads {
     }
 }
 
-struct Explorer<'a> {
-    program: &'a Program,
-    watch: &'a Watch,
+struct Explorer<'a, 'b> {
+    graph: Graph<'a>,
+    watch: &'b Watch,
     reads: Reads,
-    values: Vec<i64>,
     assumed: Vec<Read>,
-    nodes_since_look: usize,
+    next_look: u64,
 }
 
-impl Explorer<'_> {
-    /// Evaluates from node `start` on, and branches at the first entry that has no value yet.
-    fn run(&mut self, start: Id, path: usize, digits: &[i64], ways: &UBig) -> Result<(), OverBudget> {
-        let Program { nodes, tables, kept, bin, .. } = self.program;
-        self.nodes_since_look += nodes.len();
-        let too_large = self.reads.steps.len().max(self.reads.counts.len()) > MOST_RECORDS
-            || self.assumed.len() > MOST_READS;
-        if too_large {
-            return Err(OverBudget);
+impl Explorer<'_, '_> {
+    /// Branches on each entry that `rules` read, until they come to a bin.
+    fn run(&mut self, rules: Value, path: usize, ways: &UBig) -> Option<()> {
+        if let Some(bin) = rules.as_bin() {
+            usize::try_from(bin)
+                .into_iter()
+                .for_each(|bin| *self.reads.counts.entry((path, bin)).or_default() += ways);
+            return Some(());
         }
-        if self.nodes_since_look > NODES_BETWEEN_LOOKS {
-            self.nodes_since_look = 0;
+        let (entry, values) = self.graph.next_open_entry(rules);
+        (0..values).try_for_each(|value| {
+            self.check()?;
+            let path = self.reads.after(path, (entry, value));
+            self.assumed.push((entry, value));
+            let rest = self.graph.pass(Change::Sets(&self.assumed)).apply(rules);
+            self.run(rest, path, ways).map(|()| _ = self.assumed.pop())
+        })
+    }
+
+    fn check(&mut self) -> Option<()> {
+        if self.graph.work >= self.next_look {
+            self.next_look = self.graph.work + WORK_BETWEEN_LOOKS;
             self.watch.share_done(self.watch.time_used());
-            if self.watch.is_over() || self.watch.time_used() > MOST_TIME {
-                return Err(OverBudget);
-            }
+            (!self.watch.is_over() && self.graph.bytes() <= MOST_BYTES).then_some(())?;
         }
-        for (id, node) in nodes.iter().enumerate().skip(start) {
-            self.values[id] = match *node {
-                Node::Digit(digit) => digits[digit],
-                Node::Open { entry, range } => {
-                    let entry = self.values[entry] as usize;
-                    let Some(&(_, offset)) = self.assumed.iter().find(|read| read.0 == entry) else {
-                        return (0..range.len()).try_for_each(|offset| {
-                            let path = self.reads.after(path, (entry, offset));
-                            self.assumed.push((entry, offset));
-                            self.run(id, path, digits, ways).map(|()| _ = self.assumed.pop())
-                        });
-                    };
-                    range.lo + offset as i64
-                }
-                _ => node.apply(tables, |operand| self.values[operand]),
-            };
-        }
-        if self.values[*kept] != 0 {
-            *self.reads.counts.entry((path, self.values[*bin] as usize)).or_default() += ways;
-        }
-        Ok(())
+        (self.reads.steps.len().max(self.reads.counts.len()) <= MOST_RECORDS
+            && self.assumed.len() < MOST_READS)
+            .then_some(())
     }
 }

@@ -1,28 +1,32 @@
 //! The slower route: check and count the scenario afresh for each candidate. It works for any
 //! param, those that shape the deck or the draw included.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use dashu_ratio::RBig;
+
 use super::state::SearchState;
 use super::{Candidate, Entries, Objective, Scorer};
+use crate::backend::Options;
 use crate::base::{Fraction, Result, Watch};
 use crate::language::Scenario;
-use crate::methods::{Distribution, exact};
+use crate::methods::Distribution;
 
 /// The objective, then the other figure. `Err` is an unbounded error, and ranks last.
-type Figures = [Result<Fraction, ()>; 2];
+type Standing = [Result<Fraction, ()>; 2];
 
 pub struct Recount<'a> {
     scenario: &'a Scenario,
     entries: &'a Entries,
     objective: Objective,
-    watch: Watch,
+    options: Options,
     /// That of the starting candidate.
     before: &'a Distribution,
     /// The best so far, kept so that the search need not end with one more count.
-    best: Mutex<Option<(Figures, Candidate, Distribution)>>,
+    best: Mutex<BTreeMap<(Standing, Candidate), Distribution>>,
     /// Whether `exact` did not finish a candidate, so that nothing can be proved.
     in_doubt: AtomicBool,
 }
@@ -33,20 +37,23 @@ impl<'a> Recount<'a> {
         entries: &'a Entries,
         objective: Objective,
         before: &'a Distribution,
-        watch: &Watch,
+        options: &Options,
     ) -> Self {
         Self {
             scenario,
             entries,
             objective,
-            watch: watch.silent(),
+            options: Options {
+                watch: options.watch.silent(),
+                ..options.clone().memory_limit(options.most_bytes() / rayon::current_num_threads())
+            },
             before,
             best: Mutex::default(),
             in_doubt: AtomicBool::new(false),
         }
     }
 
-    fn best(&self) -> MutexGuard<'_, Option<(Figures, Candidate, Distribution)>> {
+    fn best(&self) -> MutexGuard<'_, BTreeMap<(Standing, Candidate), Distribution>> {
         self.best.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -55,29 +62,39 @@ impl<'a> Recount<'a> {
             return Some(self.before.clone());
         }
         let scenario = self.entries.apply(self.scenario, candidate).ok()?;
-        exact::count(&scenario, &self.watch).inspect_err(|_| self.in_doubt.store(true, Relaxed)).ok()
+        scenario.exact_first(&self.options).inspect_err(|_| self.in_doubt.store(true, Relaxed)).ok()
     }
 }
 
 impl Scorer for Recount<'_> {
-    type Score = Figures;
+    type Score = Standing;
 
-    fn score(&self, candidate: &[u64]) -> Option<Figures> {
+    fn score(&self, candidate: &[u64]) -> Option<Standing> {
         let distribution = self.count(candidate)?;
-        let fairness = distribution.fairness()?;
-        let figures = self.objective.first(Ok(fairness.total_variation), fairness.max_error.ok_or(()));
+        let figures = match self.objective.ideal(self.scenario) {
+            Some(ideal) => {
+                let gap = distribution.mean()?.0 - RBig::from(ideal);
+                [Ok(Fraction(if self.objective == Objective::HighestMean { -gap } else { gap })), Err(())]
+            }
+            None => distribution.fairness().map(|fairness| {
+                self.objective.first(Ok(fairness.total_variation), fairness.max_error.ok_or(()))
+            })?,
+        };
         let mut best = self.best();
-        if best.as_ref().is_none_or(|(score, incumbent, _)| (&figures, candidate) < (score, incumbent)) {
-            *best = Some((figures.clone(), candidate.into(), distribution));
+        best.insert((figures.clone(), candidate.into()), distribution);
+        if best.len() > self.options.top.max(1) {
+            best.pop_last();
         }
         Some(figures)
     }
 
     fn distribution(&self, scenario: &Scenario, candidate: &[u64], watch: &Watch) -> Result<Distribution> {
-        match self.best().take() {
-            Some((_, best, distribution)) if best == candidate => Ok(distribution),
-            _ => exact::count(scenario, watch),
-        }
+        let kept = self
+            .best()
+            .iter()
+            .find(|((_, own), _)| own == candidate)
+            .map(|(_, distribution)| distribution.clone());
+        kept.map_or_else(|| scenario.exact_first(&Options::watched_by(watch.clone())), Ok)
     }
 
     fn figure([objective, _]: &Self::Score) -> f64 {

@@ -1,16 +1,31 @@
-//! Exact fairness figures in machine words.
+//! Exact scores in machine words. That of a mean is how far it falls short of the best possible outcome.
 
 use std::cmp::Ordering;
 
 use super::Objective;
+use crate::language::Scenario;
 
 impl Objective {
     /// The two figures in the order that they are compared in.
     pub(super) fn first<T>(self, total_variation: T, max_error: T) -> [T; 2] {
         match self {
-            Self::TotalVariation => [total_variation, max_error],
             Self::MaxError => [max_error, total_variation],
+            _ => [total_variation, max_error],
         }
+    }
+
+    /// For a mean: the best outcome that the first question could have.
+    pub(super) fn ideal(self, scenario: &Scenario) -> Option<i64> {
+        match self {
+            Self::TotalVariation | Self::MaxError => None,
+            Self::HighestMean => Some(scenario.questions[0].range().hi),
+            Self::LowestMean => Some(scenario.questions[0].range().lo),
+        }
+    }
+
+    /// What a score of 0 stands for, and what each unit adds.
+    pub(super) fn shown(self, scenario: &Scenario) -> [f64; 2] {
+        [self.ideal(scenario).unwrap_or(0) as f64, if self == Self::HighestMean { -1.0 } else { 1.0 }]
     }
 }
 
@@ -44,7 +59,8 @@ impl PartialEq for Ratio {
 
 impl Eq for Ratio {}
 
-/// Outcomes that have the same count under every candidate, and the same weight in the target.
+/// Outcomes that have the same count under every candidate, and the same weight: in the target, or for a mean
+/// their distance from the ideal.
 #[derive(Clone, Copy)]
 pub struct OutcomeClass {
     pub outcomes: u64,
@@ -70,6 +86,11 @@ impl Target {
 
     /// A score that no counts between `least` and `most` can beat.
     pub fn at_best(&self, total: u64, least: &[u64], most: &[u64]) -> [Ratio; 2] {
+        if matches!(self.objective, Objective::HighestMean | Objective::LowestMean) {
+            let shortfall =
+                self.columns.iter().zip(least).map(|(column, least)| column.outcomes * column.weight * least);
+            return [Ratio(shortfall.sum(), total), Ratio(0, 1)];
+        }
         let (mut gaps, mut max_error) = (0, Ratio(0, 1));
         for ((column, &least), &most) in self.columns.iter().zip(least).zip(most) {
             let wanted = total * column.weight;

@@ -1,4 +1,4 @@
-//! What the threads of a search share: the incumbent, which is the best candidate so far, and the time.
+//! What the threads of a search share: the best candidates so far, and the time.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -12,34 +12,56 @@ const BENEFIT_OF_THE_DOUBT: f64 = 0.25;
 
 pub struct SearchState<S: Scorer + ?Sized> {
     pub watch: Watch,
-    best: Mutex<Option<(S::Score, Candidate)>>,
+    best: Mutex<Vec<(S::Score, Candidate)>>,
+    places: usize,
+    /// A score's figure times the second, plus the first, is what a user is shown.
+    shown: [f64; 2],
     /// The number of slices, and the share of the time used when covering them began.
     covering: OnceLock<(u64, f64)>,
     covered: AtomicU64,
 }
 
 impl<S: Scorer + ?Sized> SearchState<S> {
-    pub fn new(watch: Watch) -> Self {
-        Self { watch, best: Mutex::new(None), covering: OnceLock::new(), covered: AtomicU64::new(0) }
+    pub fn new(watch: Watch, places: usize, shown: [f64; 2]) -> Self {
+        Self {
+            watch,
+            best: Mutex::default(),
+            places,
+            shown,
+            covering: OnceLock::new(),
+            covered: AtomicU64::new(0),
+        }
     }
 
-    fn best(&self) -> MutexGuard<'_, Option<(S::Score, Candidate)>> {
+    fn best(&self) -> MutexGuard<'_, Vec<(S::Score, Candidate)>> {
         self.best.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// The one that a candidate must beat to be listed, once every place is taken.
     pub fn incumbent(&self) -> Option<(S::Score, Candidate)> {
-        self.best().clone()
+        self.best().get(self.places - 1).cloned()
     }
 
     pub fn winner(&self) -> Option<Candidate> {
-        self.incumbent().map(|(_, candidate)| candidate)
+        self.best().first().map(|(_, candidate)| candidate.clone())
+    }
+
+    pub fn leaders(&self) -> Vec<Candidate> {
+        self.best().iter().map(|(_, candidate)| candidate.clone()).collect()
     }
 
     pub fn enter(&self, score: &S::Score, candidate: &[u64]) {
         let mut best = self.best();
-        if best.as_ref().is_none_or(|(best, incumbent)| (score, candidate) < (best, incumbent)) {
-            *best = Some((score.clone(), candidate.into()));
-            self.watch.tell(Event::Best(S::figure(score)));
+        let Err(place) = best.binary_search_by(|(own, other)| (own, &other[..]).cmp(&(score, candidate)))
+        else {
+            return;
+        };
+        if place < self.places {
+            best.insert(place, (score.clone(), candidate.into()));
+            best.truncate(self.places);
+        }
+        if place == 0 {
+            self.watch.tell(Event::Best(self.shown[0] + self.shown[1] * S::figure(score)));
         }
     }
 

@@ -37,6 +37,8 @@ struct DrawKernel<'a> {
     bins: usize,
     seed: u64,
     words: Vec<RandomWord>,
+    /// The positions of each deal, up to the last that is read.
+    deals: Vec<Range<usize>>,
     machine: Machine,
     /// For each 32 of the machine's inputs, how to pack them into one number a lane.
     packings: Vec<Vec<Field>>,
@@ -61,10 +63,16 @@ struct DrawWorker {
 impl<'a> Passes<'a> {
     pub fn new(program: &'a Program, seed: u64, watch: &Watch) -> Result<Self> {
         let (space, machine) = (&program.space, Machine::new(program, &|_| true, watch)?);
-        let packings = machine.lane_inputs.chunks(32).map(|inputs| packing(inputs, space.deck)).collect();
-        let kernel =
-            DrawKernel { space, bins: program.bins, seed, words: RandomWord::all(space), machine, packings };
-        let first_step = FIRST_STEP / (kernel.machine.len() + 1000 * space.radixes.len()) as u64;
+        let packings = machine.lane_inputs.chunks(32).map(packing).collect();
+        let (words, read) = (RandomWord::read_by(program), program.digits_read());
+        let deals =
+            Vec::from_iter(space.deals.iter().map(|deal| {
+                deal.start..deal.start + deal.clone().filter(|&position| read[position]).count()
+            }));
+        let digits: usize = words.iter().map(|word| word.digits.len()).sum::<usize>()
+            + deals.iter().map(|deal| deal.len().pow(2) / 16).sum::<usize>();
+        let kernel = DrawKernel { space, bins: program.bins, seed, words, deals, machine, packings };
+        let first_step = FIRST_STEP / (kernel.machine.len() + 1000 * (digits + 1)) as u64;
         Ok(Self { threads: Threads::new(first_step, LANES as u64), kernel })
     }
 }
@@ -100,14 +108,14 @@ fn first_tries(columns: &mut [PerLane], seed: u64, first: u64, block: usize) {
     );
 }
 
-fn packing(inputs: &[Input], deck: usize) -> Vec<Field> {
+fn packing(inputs: &[Input]) -> Vec<Field> {
     let mut by_position = std::collections::BTreeMap::<usize, Vec<u32>>::new();
     let mut fields = Vec::new();
     for (to, input) in (0..).zip(inputs) {
         match input {
             Input::Digit { digit, bit } => fields.push(Field::Bit { digit: *digit, from: *bit, to }),
             Input::Card { position, marks } => {
-                let bits_by_place = by_position.entry(*position).or_insert_with(|| vec![0; deck]);
+                let bits_by_place = by_position.entry(*position).or_insert_with(|| vec![0; marks.len()]);
                 bits_by_place
                     .iter_mut()
                     .zip(marks.iter())
@@ -154,9 +162,10 @@ impl DrawKernel<'_> {
     #[inline(always)]
     fn draw_digits(&self, DrawWorker { random, digits, .. }: &mut DrawWorker, first: u64) {
         let seed = self.seed;
-        for (block, words) in self.words.chunks(4).enumerate() {
-            first_tries(random, seed, first, block);
-            for (word, column) in words.iter().zip(random.iter_mut()) {
+        for words in self.words.chunk_by(|a, b| a.index / 4 == b.index / 4) {
+            first_tries(random, seed, first, words[0].index / 4);
+            for word in words {
+                let column = &mut random[word.index % 4];
                 for (index, tried) in column.iter_mut().enumerate() {
                     if word.is_biased(*tried) {
                         *tried = word.unbiased(*tried, seed, first.wrapping_add(lane_of(index)));
@@ -175,7 +184,7 @@ impl DrawKernel<'_> {
     /// Turns each deal's Lehmer code into places in the deck.
     #[inline(always)]
     fn put_back(&self, digits: &mut [PerLane]) {
-        for deal in &self.space.deals {
+        for deal in &self.deals {
             for position in deal.clone().rev() {
                 let (taken, later) =
                     digits[position..deal.end].split_first_mut().expect("the position itself");

@@ -32,9 +32,10 @@ pub fn generate(program: &Program) -> Result<Module> {
     let mut code = Code::new(prepared, needed);
     code.constant("DRAWS_PER_THREAD", DRAWS_PER_THREAD);
     code.open("fn play(draw: vec2u, seed: vec2u) -> u32");
-    for RandomWord { index, digits, product, threshold } in RandomWord::all(&program.space) {
+    let (read, mut last_block) = (program.digits_read(), None);
+    for RandomWord { index, digits, product, threshold } in RandomWord::read_by(program) {
         let (block, part) = (index / 4, index % 4);
-        if part == 0 {
+        if last_block.replace(block) != Some(block) {
             code.line(format!("let block_{block} = threefry(vec4u(draw, {block}u, 0u), seed);"));
         }
         code.line(format!("var word_{index} = unbiased(block_{block}[{part}], draw, seed, {index}u, {product}u, {threshold}u);"));
@@ -43,7 +44,9 @@ pub fn generate(program: &Program) -> Result<Module> {
                 Ok(radix) => format!("let digit_{digit} = take_digit(&word_{index}, {radix}u);"),
                 Err(_) => format!("let digit_{digit} = word_{index};"),
             });
-            code.apply_rules_up_to(digit);
+            if read[digit] {
+                code.apply_rules_up_to(digit);
+            }
         }
     }
     code.line(format!("return {};", code.bin()));

@@ -1,19 +1,22 @@
 //! Estimating by Monte Carlo: the kernels of `enumerate`, fed random states.
 
 mod cpu;
+mod games;
 mod gpu;
 mod random;
+mod state;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+pub use self::state::{Shuffler, State};
 use crate::backend::{Engine, Job, Options, job};
-use crate::base::{Result, Watch};
+use crate::base::{ErrorKind, Result, Watch};
 use crate::language::Scenario;
-use crate::language::reference::{self, State};
-use crate::methods::{Distribution, Run};
+use crate::language::reference::Ending;
+use crate::methods::strategy::{self, Strategy};
+use crate::methods::{Distribution, Run, together};
 use crate::program::Program;
-use crate::program::space::{self, Space};
 
 impl Scenario {
     /// Counts the outcomes of `draws` random states. One seed gives the same counts on any back end,
@@ -28,72 +31,68 @@ impl Scenario {
     /// # Ok::<(), deckmath::Diagnostic>(())
     /// ```
     pub fn simulate(&self, draws: u64, seed: u64, options: &Options) -> Result<Run> {
-        let job = Simulation::new(self, seed);
+        let options = &options.start();
+        let job = Simulation::new(self, seed, options)?;
         let mut counts = job.empty_tally();
         let stints = job::run(&job, 0..draws, &mut counts, options, &mut |_, _| Ok(()))?;
         Ok(Run { distribution: Distribution::from_bins(self, &counts), stints })
     }
 }
 
-/// The state that a simulation plays as draw number `draw`.
-pub fn state(scenario: &Scenario, seed: u64, draw: u64) -> State {
-    let space = Space::of(scenario);
-    let digits = random::digits(&space, seed, draw);
-    let positions = 0..space.positions();
-    let card =
-        |position: usize| scenario.deck[space::place(&digits[space.dealt_before(position).start..=position])];
-    let chances = scenario.chances.iter().zip(&space.chances);
-    State {
-        cards: positions.clone().map(card).collect(),
-        upright: positions
-            .filter(|_| space.spins)
-            .map(|position| digits[space.spin(position)] == 1)
-            .collect(),
-        chances: chances
-            .map(|(chance, digit)| chance.range.lo + digit.map_or(0, |digit| digits[digit] as i64))
-            .collect(),
-    }
-}
-
 /// The reference evaluator's counts on some draws of a simulation.
 pub fn played(
     scenario: &Scenario,
+    strategy: Option<&Strategy>,
     seed: u64,
     draws: Range<u64>,
     watch: &Watch,
-) -> Result<BTreeMap<i64, u64>> {
-    let mut counts = BTreeMap::new();
+) -> Result<Distribution> {
+    let mut counts = vec![BTreeMap::<i64, u64>::new(); scenario.questions.len()];
+    let (shuffler, player) = (Shuffler::new(scenario, seed), &mut strategy::player(scenario, strategy));
     for draw in draws {
         watch.check()?;
-        if let Some(outcome) = reference::play(scenario, &state(scenario, seed, draw), |_, _| {}) {
-            *counts.entry(outcome).or_default() += 1;
+        if let Ending::Answered(values) = shuffler.state(draw).play(scenario, player, |_, _| {}).ending {
+            counts.iter_mut().zip(values).for_each(|(counts, value)| *counts.entry(value).or_default() += 1);
         }
     }
-    Ok(counts)
+    Ok(Distribution::new(scenario, counts))
 }
 
-pub struct Simulation {
-    program: Program,
+pub struct Simulation<'a> {
+    scenario: &'a Scenario,
+    /// Either this, or a program for each question.
+    strategy: Option<Strategy>,
+    programs: Vec<Program>,
     seed: u64,
 }
 
-impl Simulation {
-    pub fn new(scenario: &Scenario, seed: u64) -> Self {
-        Self { program: Program::new(scenario), seed }
+impl<'a> Simulation<'a> {
+    pub fn new(scenario: &'a Scenario, seed: u64, options: &Options) -> Result<Self> {
+        let strategy = scenario.strategy(options)?;
+        Ok(Self {
+            scenario,
+            programs: if strategy.is_some() { Vec::new() } else { Program::all(scenario) },
+            strategy,
+            seed,
+        })
     }
 }
 
-impl Job for Simulation {
+impl Job for Simulation<'_> {
     /// The count in each bin.
     type Tally = Vec<u64>;
-    const FASTER_ROUTE: &str = "a hundredth of the draws costs one decimal place, and `exact` may need none";
+    const FASTER_ROUTE: &'static str =
+        "a hundredth of the draws costs one decimal place, and `exact` may need none";
 
     fn empty_tally(&self) -> Vec<u64> {
-        vec![0; self.program.bins]
+        vec![0; self.scenario.bins()]
     }
 
     fn cpu(&self, watch: &Watch) -> Result<Box<dyn Engine<Vec<u64>> + '_>> {
-        Ok(Box::new(cpu::Passes::new(&self.program, self.seed, watch)?))
+        match &self.strategy {
+            Some(strategy) => Ok(Box::new(games::Games::new(self.scenario, strategy, self.seed))),
+            None => together::engine(&self.programs, |program| cpu::Passes::new(program, self.seed, watch)),
+        }
     }
 
     fn gpu(
@@ -101,7 +100,11 @@ impl Job for Simulation {
         device: crate::backend::gpu::Device,
         watch: &Watch,
     ) -> Result<Box<dyn Engine<Vec<u64>> + '_>> {
-        Ok(Box::new(gpu::engine(&self.program, self.seed, device, watch)?))
+        if self.strategy.is_some() {
+            return Err(ErrorKind::Limit
+                .says("a strategy is a table too large for a shader, so choices are played on the CPU"));
+        }
+        together::engine(&self.programs, |program| gpu::engine(program, self.seed, device.clone(), watch))
     }
 }
 
@@ -122,9 +125,9 @@ mod tests {
     /// On draws whose numbers carry into the upper 32 bits. False if the rules are past a limit.
     fn assert_matches_reference(scenario: &Scenario, device: Option<&crate::backend::gpu::Device>) -> bool {
         let (seed, mut draws) = (0xfeed_0000_0000_beef, (1 << 32) - 300..(1 << 32) + 401);
-        let expected = played(scenario, seed, draws.clone(), &Watch::default()).unwrap();
+        let expected = played(scenario, None, seed, draws.clone(), &Watch::default()).unwrap();
 
-        let job = Simulation::new(scenario, seed);
+        let job = Simulation::new(scenario, seed, &Options::default()).unwrap();
         let mut engine = match device
             .map_or_else(|| job.cpu(&Watch::default()), |device| job.gpu(device.clone(), &Watch::default()))
         {
@@ -135,11 +138,7 @@ mod tests {
         while !draws.is_empty() {
             draws.start = engine.step(draws.clone(), &mut counts).unwrap();
         }
-        assert!(
-            Distribution::from_bins(scenario, &counts) == Distribution::new(scenario, expected),
-            "{}",
-            scenario.source().text()
-        );
+        assert!(Distribution::from_bins(scenario, &counts) == expected, "{}", scenario.source().text());
         true
     }
 
@@ -160,6 +159,6 @@ mod tests {
     #[test]
     fn shaders_are_portable() {
         scenarios(20)
-            .for_each(|scenario| assert_portable(&gpu::generate(&Program::new(&scenario)).unwrap().wgsl));
+            .for_each(|scenario| assert_portable(&gpu::generate(&Program::first(&scenario)).unwrap().wgsl));
     }
 }

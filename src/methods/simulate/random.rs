@@ -8,7 +8,7 @@
 
 use std::ops::Range;
 
-use crate::program::Space;
+use crate::program::{Program, Space};
 
 /// Digits share a word up to this many combinations, which rejects at most one word in 256.
 const MOST_COMBINATIONS: u64 = 1 << 24;
@@ -75,6 +75,18 @@ impl RandomWord {
         groups.into_iter().enumerate().map(word).collect()
     }
 
+    /// Those that decide a digit which `program` reads, without the digits after the last such.
+    pub fn read_by(program: &Program) -> Vec<Self> {
+        let read = program.digits_read();
+        let trimmed = |word: Self| {
+            Some(Self {
+                digits: word.digits.start..word.digits.clone().rfind(|&digit| read[digit])? + 1,
+                ..word
+            })
+        };
+        Self::all(&program.space).into_iter().filter_map(trimmed).collect()
+    }
+
     #[inline(always)]
     pub fn is_biased(&self, word: u32) -> bool {
         word.wrapping_mul(self.product) < self.threshold
@@ -98,12 +110,17 @@ pub fn take_digit(word: &mut u32, radix: u64) -> u32 {
 }
 
 /// The digits of one draw, worked out plainly.
-pub fn digits(space: &Space, seed: u64, draw: u64) -> Vec<u64> {
-    let mut digits = Vec::new();
-    for word in RandomWord::all(space) {
-        let mut rest = word.unbiased(first_tries(seed, draw, word.index / 4)[word.index % 4], seed, draw);
-        digits
-            .extend(space.radixes[word.digits].iter().map(|&radix| u64::from(take_digit(&mut rest, radix))));
+pub fn digits(space: &Space, words: &[RandomWord], seed: u64, draw: u64) -> Vec<u64> {
+    let mut digits = Vec::with_capacity(space.radixes.len());
+    for (block, words) in words.chunks(4).enumerate() {
+        for (word, first_try) in words.iter().zip(first_tries(seed, draw, block)) {
+            let mut rest = word.unbiased(first_try, seed, draw);
+            digits.extend(
+                space.radixes[word.digits.clone()]
+                    .iter()
+                    .map(|&radix| u64::from(take_digit(&mut rest, radix))),
+            );
+        }
     }
     digits
 }
@@ -122,7 +139,9 @@ mod tests {
     fn a_roll_that_does_not_divide_2_to_the_32_is_fair() {
         let scenario = "deck 1\ndraw 1\nroll r in -1610612736..1610612735\noutcome 0".parse().unwrap();
         let space = Space::of(&scenario);
-        let favoured = (0..30_000).filter(|&draw| digits(&space, 1, draw)[1].is_multiple_of(3)).count();
+        let favoured = (0..30_000)
+            .filter(|&draw| digits(&space, &RandomWord::all(&space), 1, draw)[1].is_multiple_of(3))
+            .count();
         assert!((9_600..10_400).contains(&favoured), "{favoured}");
     }
 }

@@ -8,6 +8,7 @@ use crate::backend::{Backend, Options, Processor};
 use crate::base::{Diagnostic, ErrorKind, Result};
 use crate::language::{Scenario, reference};
 use crate::methods::simulate::played;
+use crate::methods::strategy::player;
 use crate::methods::{Distribution, Run};
 
 /// The chance, at most, that [`Scenario::verify`] calls a correct simulation wrong.
@@ -63,7 +64,7 @@ impl Scenario {
         }
         let options = options.clone().time_limit(options.watch.limit().unwrap_or(DEFAULT_TIME_LIMIT));
         let mut verifier = Verifier { scenario: self, exact: None, sample: None, checks: Vec::new() };
-        verifier.check_exact("exact", Processor::Cpu(1), || self.exact(&options))?;
+        verifier.check_exact("exact", processors[0].clone(), || self.exact(&options))?;
         verifier.check_reference(seed, &options)?;
         for processor in &processors {
             verifier.check_exact("enumerate", processor.clone(), || {
@@ -134,7 +135,11 @@ impl Verifier<'_> {
                 None => {
                     let judgement = (
                         Verdict::Baseline,
-                        format!("{} outcomes, total {}", found.rows().len(), found.total()),
+                        format!(
+                            "{} outcomes, total {}",
+                            found.questions().map(|own| own.rows().len()).sum::<usize>(),
+                            found.total()
+                        ),
                     );
                     verifier.exact = Some((method, found));
                     judgement
@@ -146,17 +151,24 @@ impl Verifier<'_> {
     /// The reference evaluator on every state if there are few, or else on a short simulation.
     fn check_reference(&mut self, seed: u64, options: &Options) -> Result {
         let (scenario, options) = (self.scenario, &options.start());
-        let affordable = REFERENCE_OPERATIONS / (scenario.size + 10 * scenario.positions() as u64);
+        let affordable = REFERENCE_OPERATIONS
+            / (scenario.size
+                + (10 * scenario.positions() + scenario.deals.len() * scenario.deck.len()) as u64
+                + 10);
         if scenario.states() <= affordable.into() {
             return self.check_exact("reference", Processor::Cpu(1), || {
-                Ok(Distribution::new(scenario, reference::count(scenario, &options.watch)?))
+                let strategy = scenario.strategy(options)?;
+                let counts =
+                    reference::count(scenario, &mut player(scenario, strategy.as_ref()), &options.watch)?;
+                Ok(Distribution::new(scenario, counts))
             });
         }
         self.record("reference", Processor::Cpu(1), |_| {
             let draws = affordable.min(MOST_REFERENCE_DRAWS);
             let expected =
                 scenario.simulate(draws, seed, &options.clone().backend(Backend::Cpu))?.distribution;
-            let found = Distribution::new(scenario, played(scenario, seed, 0..draws, &options.watch)?);
+            let found =
+                played(scenario, scenario.strategy(options)?.as_ref(), seed, 0..draws, &options.watch)?;
             Ok(equal(
                 &found,
                 &expected,
@@ -178,7 +190,14 @@ impl Verifier<'_> {
             }
             let judgement = match &verifier.exact {
                 Some((method, exact)) => {
-                    match statistics::misfit(&found, draws, exact, &verifier.scenario.states()) {
+                    let (states, questions) = (verifier.scenario.states(), verifier.scenario.questions.len());
+                    let misfit = |(found, exact): (&Distribution, _)| {
+                        Some(
+                            of_question(found)
+                                + &statistics::misfit(found, draws, exact, &states, questions)?,
+                        )
+                    };
+                    match found.questions().zip(exact.questions()).find_map(misfit) {
                         Some(misfit) => (Verdict::Differs, format!("{misfit} by `{method}`")),
                         None => (
                             Verdict::Agrees,
@@ -194,12 +213,20 @@ impl Verifier<'_> {
     }
 }
 
+fn of_question(distribution: &Distribution) -> String {
+    distribution.name().map(|name| format!("in `{name}`, ")).unwrap_or_default()
+}
+
 fn equal(found: &Distribution, expected: &Distribution, baseline: &str) -> Judgement {
-    match found.beside(expected).find(|(_, found, expected)| found != expected) {
-        Some((outcome, found, expected)) => (
-            Verdict::Differs,
-            format!("outcome {outcome} has count {found}, against {expected} by {baseline}"),
-        ),
+    let difference = |(found, expected): (&Distribution, &Distribution)| {
+        let (outcome, own, other) = found.beside(expected).find(|(_, own, other)| own != other)?;
+        Some(format!(
+            "{}outcome {outcome} has count {own}, against {other} by {baseline}",
+            of_question(found)
+        ))
+    };
+    match found.questions().zip(expected.questions()).find_map(difference) {
+        Some(difference) => (Verdict::Differs, difference),
         None => (Verdict::Agrees, format!("every count equals {baseline}")),
     }
 }

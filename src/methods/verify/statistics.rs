@@ -1,19 +1,25 @@
 //! Whether a simulation could have come from an exact distribution.
 //!
 //! Each count is binomial, and Chernoff's bound on its tails holds for any number of draws and any
-//! probability, however small. The significance is shared out among the counts.
+//! probability, however small. The significance is shared out among the questions and their counts.
 
 use super::SIGNIFICANCE;
 use crate::base::Count;
 use crate::methods::Distribution;
 
 /// Describes the first count of `sample` that is too far from `exact` to be chance.
-pub fn misfit(sample: &Distribution, draws: u64, exact: &Distribution, states: &Count) -> Option<String> {
+pub fn misfit(
+    sample: &Distribution,
+    draws: u64,
+    exact: &Distribution,
+    states: &Count,
+    questions: usize,
+) -> Option<String> {
     let outcomes =
         sample.beside(exact).map(|(outcome, seen, ways)| (format!("outcome {outcome}"), seen, ways));
     let mut counts: Vec<(String, Count, Count)> = outcomes.collect();
     counts.push(("a deal that `require` keeps".into(), sample.total().clone(), exact.total().clone()));
-    let most_surprise = (2.0 * counts.len() as f64 / SIGNIFICANCE).ln();
+    let most_surprise = (2.0 * (questions * counts.len()) as f64 / SIGNIFICANCE).ln();
     counts.into_iter().find_map(|(what, seen, ways)| {
         let shares = |part: &Count, whole: &Count| {
             [part, &Count(&whole.0 - &part.0)]

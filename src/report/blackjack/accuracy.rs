@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::answer::{Answer, percent, records};
-use super::grid::Grid;
+use super::grid::ChartGrid;
 use crate::base::Result;
 use crate::blackjack::Card;
 use crate::blackjack::game::Game;
@@ -27,7 +27,10 @@ impl Pushes {
 
 impl Pair {
     fn error_in_points(&self) -> String {
-        format!("{:+.1}", 100.0 * self.error())
+        match format!("{:+.1}", 100.0 * self.error()) {
+            none if none.ends_with("0.0") && none.len() == 4 => "0.0".into(),
+            error => error,
+        }
     }
 
     fn json(&self) -> Value {
@@ -85,7 +88,7 @@ impl Accuracy {
     }
 
     fn picture(&self, game: &Game) -> Canvas {
-        let grid = Grid { corner: [76.0, Canvas::HEADER + 44.0], cell: [56.0, 38.0] };
+        let grid = ChartGrid { corner: [76.0, Canvas::HEADER + 44.0], cell: [56.0, 38.0] };
         let side = self.cards.len() as f64;
         let [right, bottom] = grid.at(side, side);
         let subtitle = format!("Percentage points; {}", game.shoe_in_words());
@@ -107,7 +110,7 @@ impl Accuracy {
             }
         }
 
-        let key = Grid { corner: [grid.corner[0], bottom + 14.0], cell: [168.0, 24.0] };
+        let key = ChartGrid { corner: [grid.corner[0], bottom + 14.0], cell: [168.0, 24.0] };
         key.fill(&mut canvas, [0, 0], &colour(-limit), "the guess is too low");
         key.fill(&mut canvas, [1, 0], &colour(limit), "the guess is too high");
         for (down, line) in [1.9, 2.7, 3.5].into_iter().zip(self.summary()) {

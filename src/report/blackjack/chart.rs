@@ -9,17 +9,16 @@ use serde_json::{Value, json};
 
 use super::answer::records;
 use super::exact::{ACTIONS, values_json};
-use super::grid::Grid;
+use super::grid::ChartGrid;
 use crate::base::Result;
 use crate::blackjack::game::Game;
 use crate::blackjack::{Action, Advice, Card, ChartRow};
 use crate::report::Report;
 use crate::report::picture::{Canvas, PALETTE, Picture, Text, tint};
 
-const NOTES: [&str; 2] = [
-    "A small letter is the play where doubling or surrender is not allowed.",
-    "* For some two cards with this total, another play is better.",
-];
+const SMALL_LETTERS: &str = "A small letter is the play where doubling or surrender is not allowed.";
+/// In characters.
+const NOTE_WIDTH: usize = 72;
 
 /// How an action is shown.
 struct Look {
@@ -76,9 +75,33 @@ impl Chart {
             cell["up"] = up.to_string().into();
             cell["otherwise"] = advice.otherwise.to_string().into();
             cell["has_exception"] = advice.has_exception.into();
+            cell["exceptions"] = advice
+                .exceptions()
+                .map(|(cards, action)| json!({"cards": cards, "best": action.to_string()}))
+                .collect();
             Some(cell)
         };
         self.rows.iter().flat_map(move |row| self.ups.iter().filter_map(move |&up| cell(row, up)))
+    }
+
+    /// The key to the small letters, and the cards behind each star.
+    fn notes(&self) -> Vec<String> {
+        let cells = self
+            .rows
+            .iter()
+            .flat_map(|row| self.ups.iter().filter_map(|&up| Some((up, row.against[up as usize].as_ref()?))));
+        let mut lines = vec![SMALL_LETTERS.to_owned()];
+        for (up, advice) in cells {
+            for (cards, action) in advice.exceptions() {
+                let phrase = format!("{action} {cards} against {up}");
+                match &mut lines[1..] {
+                    [] => lines.push(format!("* Better for these cards: {phrase}")),
+                    [.., last] if last.len() + phrase.len() < NOTE_WIDTH => *last += &format!("; {phrase}"),
+                    _ => lines.push(phrase),
+                }
+            }
+        }
+        lines
     }
 
     fn painted(&self, action: Action, text: &str) -> String {
@@ -95,11 +118,17 @@ impl Chart {
         const SECTION_GAP: f64 = 0.5;
         let top = Canvas::HEADER + 58.0;
         let subtitle = self.game.shoe_in_words();
-        let mut canvas = Canvas::new(WIDTH, top + 19.0 * CELL[1] + 14.0, "Blackjack strategy", &subtitle);
+        let notes = self.notes();
+        let mut canvas = Canvas::new(
+            WIDTH,
+            top + (17.4 + 0.8 * notes.len().max(2) as f64) * CELL[1] + 14.0,
+            "Blackjack strategy",
+            &subtitle,
+        );
         canvas.text([Canvas::MARGIN, Canvas::HEADER - 4.0], &self.game.options_in_words(), Text::NOTE);
 
         // The first section fills the left half, above the key. The others share the right.
-        let [left, mut right] = [90.0, 596.0].map(|x| Grid { corner: [x, top], cell: CELL });
+        let [left, mut right] = [90.0, 596.0].map(|x| ChartGrid { corner: [x, top], cell: CELL });
         left.label_columns(&mut canvas, &self.ups);
         for (index, section) in self.sections().enumerate() {
             if index == 1 {
@@ -113,18 +142,20 @@ impl Chart {
             }
         }
 
-        let key =
-            Grid { corner: [Canvas::MARGIN, left.at(0.0, 15.0 + SECTION_GAP)[1]], cell: [93.2, CELL[1]] };
+        let key = ChartGrid {
+            corner: [Canvas::MARGIN, left.at(0.0, 15.0 + SECTION_GAP)[1]],
+            cell: [93.2, CELL[1]],
+        };
         for (column, Look { action, letter, colour, .. }) in LOOKS.iter().enumerate() {
             key.fill(&mut canvas, [column, 0], &tint(colour, TINT), &format!("{letter} {action}"));
         }
-        for (down, note) in [1.8, 2.6].into_iter().zip(NOTES) {
-            canvas.text(key.at(0.0, down), note, Text::NOTE);
+        for (line, note) in notes.iter().enumerate() {
+            canvas.text(key.at(0.0, 1.8 + 0.8 * line as f64), note, Text::NOTE);
         }
         canvas
     }
 
-    fn draw_section(&self, canvas: &mut Canvas, grid: Grid, section: &[ChartRow]) {
+    fn draw_section(&self, canvas: &mut Canvas, grid: ChartGrid, section: &[ChartRow]) {
         for (down, row) in section.iter().enumerate() {
             grid.label_row(canvas, down, &row.holding.to_string());
             for (across, &up) in self.ups.iter().enumerate() {
@@ -162,7 +193,7 @@ impl Report for Chart {
         }
         let key =
             LOOKS.map(|Look { action, letter, .. }| self.painted(action, &format!("{letter} {action}")));
-        writeln!(out, "\n{}\n{}", key.join("  "), NOTES.join("\n"))
+        writeln!(out, "\n{}\n{}", key.join("  "), self.notes().join("\n"))
     }
 
     fn json(&self) -> impl Serialize {

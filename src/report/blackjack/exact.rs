@@ -51,6 +51,25 @@ pub fn dealer(game: &Game, up: Card, odds: DealerOdds) -> Answer {
     }
 }
 
+/// [`dealer`] for each up card that the shoe has, as one table.
+pub fn dealer_by_up_card(game: &Game, odds: &[(Card, DealerOdds)]) -> Answer {
+    let mut all = Answer {
+        heading: format!("Exact odds of the dealer's final hand: {}", game.shoe_in_words()),
+        rows: vec![cells!["up card", "17", "18", "19", "20", "21", "bust", "blackjack"]],
+        conclusion: "Name an up card for its odds once the dealer is known to have no blackjack.".into(),
+        json: json!({"by_up_card": {}, "rules": game.json()}),
+        csv: vec![cells!["final", "probability", "given_no_blackjack", "up"]],
+    };
+    for &(up, own) in odds {
+        let (one, ends) = (dealer(game, up, own), own.totals.into_iter().chain([own.bust, own.natural]));
+        all.rows.push([cells![up], ends.map(percent).collect()].concat());
+        all.json["by_up_card"][up.to_string()] =
+            json!({"final": one.json["final"], "given_no_blackjack": one.json["given_no_blackjack"]});
+        all.csv.extend(one.csv.into_iter().skip(1).map(|row| [row, cells![up]].concat()));
+    }
+    all
+}
+
 pub fn hand(game: &Game, cards: &Cards, up: Card, values: HandValues) -> Answer {
     let mut json = values_json(&values);
     json["rules"] = game.json();

@@ -7,13 +7,13 @@ use crate::report::picture::{Anchor, Canvas, MUTED, Text};
 const GAP: f64 = 1.5;
 
 #[derive(Clone, Copy)]
-pub struct Grid {
+pub struct ChartGrid {
     /// The top left of the first cell. Labels go above it and to its left.
     pub corner: [f64; 2],
     pub cell: [f64; 2],
 }
 
-impl Grid {
+impl ChartGrid {
     /// The point so many cells across and down.
     pub fn at(self, across: f64, down: f64) -> [f64; 2] {
         [self.corner[0] + across * self.cell[0], self.corner[1] + down * self.cell[1]]

@@ -2,7 +2,7 @@
 //! make no larger a file than a million.
 
 use super::names::{formulas, line_name};
-use crate::report::picture::{Anchor, Axes, Canvas, INK, MUTED, Scale, Text, blend};
+use crate::report::picture::{Anchor, Axes, Canvas, MUTED, Scale, Text, blend};
 use crate::report::table::{counted, grouped};
 use crate::shuffle::faro::{Shuffle, Summary};
 
@@ -11,9 +11,10 @@ const SHADES: usize = 16;
 const RAMP: [&str; 6] = ["#fdeec0", "#fbb45f", "#e8604c", "#a62f7c", "#521a80", "#120d32"];
 /// The ramp's pale end would hide a lone dot.
 const PALEST_DOT: f64 = 0.45;
-/// Fewer sizes than this do not trace the lines by themselves.
+/// Fewer sizes than this are drawn as large dots.
 const FEW: u64 = 500;
-const GUIDE: &str = "#c9cdd4";
+/// Far from every shade of the ramp in lightness or in hue.
+const PRIMES: &str = "#009e73";
 const LEFT: f64 = 96.0;
 const RIGHT: f64 = 150.0;
 const TOP: f64 = Canvas::HEADER + 16.0;
@@ -25,7 +26,7 @@ pub fn draw(summary: &Summary) -> Canvas {
     let (first, last) = (*summary.sizes.start(), *summary.sizes.end());
     let title = format!("How many perfect {}-shuffles restore a deck of n cards?", summary.shuffle);
     let subtitle = format!(
-        "{} from {} to {}. Those with {} prime lie on the lines.",
+        "{} from {} to {}. Those with {} prime lie on the dashed lines; all other lines are of composites.",
         counted(summary.decks, "even size"),
         grouped(first),
         grouped(last),
@@ -46,8 +47,8 @@ pub fn draw(summary: &Summary) -> Canvas {
     axes.draw_x(&mut canvas, &name, ticks(axes.x, 8));
 
     let shading = Shading::new(summary);
-    label_lines(&mut canvas, summary, &axes);
     draw_cells(&mut canvas, summary, &shading, TOP + height);
+    label_lines(&mut canvas, summary, &axes);
     // Nothing lies above the first line, so that corner is free unless the window starts high.
     let corner = if first < last / 2 {
         [LEFT + 24.0, TOP + 24.0]
@@ -157,10 +158,9 @@ fn label_lines(canvas: &mut Canvas, summary: &Summary, axes: &Axes) {
         let ends = [left, right].map(|x| axes.at(x, (first_moving + (x - left)) / line.k as f64));
         let y = ends[1][1];
         if y >= free_from {
-            if summary.decks < FEW {
-                canvas.line(ends, 1.0, GUIDE);
-            }
-            let name = Text { colour: INK, bold: true, size: 11.0, ..Text::NOTE };
+            let [[x1, y1], [x2, y2]] = ends;
+            canvas.element(&format!(r#"<path d="M{x1:.2} {y1:.2}L{x2:.2} {y2:.2}" stroke="{PRIMES}" stroke-width="2" stroke-dasharray="7 7"/>"#));
+            let name = Text { colour: PRIMES, bold: true, size: 11.0, ..Text::NOTE };
             canvas.text([x, y], &line_name(summary.shuffle, line.k), name);
             let percent = 100.0 * line.primes as f64 / summary.primes as f64;
             canvas.text([share_x, y], &format!("{percent:.1}%"), share);

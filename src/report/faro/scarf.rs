@@ -9,14 +9,21 @@ use crate::shuffle::faro::{self, Shuffle};
 const MOST_STITCHES: usize = 1024;
 /// From the top card to the bottom one.
 const YARNS: [&str; 7] = ["#27488f", "#2a8fb0", "#7fcdbb", "#f7f0cf", "#f6b352", "#e2603f", "#a01f4d"];
+const MANY_HUES: [&str; 9] =
+    ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#f0e442", "#7a5fd0", "#56b4e9", "#e69f00", "#9aa0a6"];
+const FOLLOWED: &str = "#ffd23f";
+const OTHERS: &str = "#3d4466";
 const BETWEEN_STITCHES: &str = "#1c1b29";
 /// The two legs of a stitch one unit wide, from its top left corner.
 const KNITTED: &str = "m.19 .15l.2 .72m.22 0l.2-.72";
 /// For stitches too small to have a shape.
 const PLAIN: &str = "m0 .5h1";
 const SMALLEST_KNITTED: f64 = 5.0;
-const LEFT: f64 = 56.0;
-const TOP: f64 = Canvas::HEADER + 20.0;
+/// A stitch this wide has room for the number of its card.
+const SMALLEST_NUMBERED: f64 = 18.0;
+const LEFT: f64 = 72.0;
+const RIGHT: f64 = 48.0;
+const TOP: f64 = Canvas::HEADER + 36.0;
 const LEAST_WIDTH: f64 = 640.0;
 
 #[derive(Clone, Copy)]
@@ -25,18 +32,39 @@ pub enum Colouring {
     Card,
     /// Each cycle has a colour, in lighter shades for the cards further round it
     Cycle,
+    /// This card stands out, and its position is given beside each row
+    Following(u64),
 }
 
 /// The cycles are those of `shuffle`.
-pub fn draw(title: &str, decks: &[Vec<u64>], colouring: Colouring, shuffle: Shuffle) -> Result<Canvas> {
+pub fn draw(
+    title: &str,
+    decks: &[Vec<u64>],
+    colouring: Colouring,
+    has_numbers: bool,
+    shuffle: Shuffle,
+) -> Result<Canvas> {
     let (cards, rows) = (decks[0].len(), decks.len());
     if cards.max(rows) > MOST_STITCHES {
         return Err(ErrorKind::Input.says(format!(
             "a scarf takes at most {MOST_STITCHES} cards and as many rows, and this has {cards} and {rows}"
         )));
     }
+    if has_numbers && ((MOST_STITCHES / cards.max(rows)) as f64) < SMALLEST_NUMBERED {
+        let most = MOST_STITCHES / SMALLEST_NUMBERED as usize;
+        return Err(
+            ErrorKind::Input.says(format!("numbers fit on a scarf of at most {most} cards and as many rows"))
+        );
+    }
     let (colours, key) = match colouring {
         Colouring::Card => (by_card(cards), "a colour for each card".into()),
+        Colouring::Following(card) if (1..=cards as u64).contains(&card) => {
+            let colour = |own: u64| if own == card { FOLLOWED } else { OTHERS }.into();
+            ((1..=cards as u64).map(colour).collect(), format!("following card {card}"))
+        }
+        Colouring::Following(card) => {
+            return Err(ErrorKind::Input.says(format!("there is no card {card} to follow among {cards}")));
+        }
         Colouring::Cycle => {
             let cycles = faro::cycles(cards as u64, shuffle)?;
             let count = counted(cycles.len() as u64, "cycle");
@@ -46,7 +74,7 @@ pub fn draw(title: &str, decks: &[Vec<u64>], colouring: Colouring, shuffle: Shuf
     let stitch = (MOST_STITCHES / cards.max(rows)).clamp(1, 40) as f64;
     let size = [cards, rows].map(|stitches| stitch * stitches as f64);
     let mut canvas = Canvas::new(
-        (LEFT + size[0] + Canvas::MARGIN).max(LEAST_WIDTH),
+        (LEFT + size[0] + RIGHT).max(LEAST_WIDTH),
         TOP + size[1] + Canvas::MARGIN,
         title,
         &format!("A row for each shuffle, top card on the left, {key}."),
@@ -63,7 +91,36 @@ pub fn draw(title: &str, decks: &[Vec<u64>], colouring: Colouring, shuffle: Shuf
         let at = [LEFT - 8.0, TOP + (row as f64 + 0.5) * stitch];
         canvas.text(at, &row.to_string(), Text { anchor: Anchor::End, ..label });
     }
+    canvas.text([LEFT + size[0] / 2.0, TOP - 28.0], "position", label);
+    canvas.text([Canvas::MARGIN, TOP + size[1] / 2.0], "shuffles", Text { turn: -90.0, ..label });
+    for (row, deck) in decks.iter().enumerate() {
+        let y = TOP + (row as f64 + 0.5) * stitch;
+        match colouring {
+            Colouring::Following(card) if stitch >= 12.0 || row % every == 0 => {
+                let position = deck.iter().take_while(|&&own| own != card).count() + 1;
+                canvas.text(
+                    [LEFT + size[0] + 8.0, y],
+                    &position.to_string(),
+                    Text { anchor: Anchor::Start, ..label },
+                );
+            }
+            _ if has_numbers => number_row(&mut canvas, deck, y, stitch),
+            _ => {}
+        }
+    }
     Ok(canvas)
+}
+
+fn number_row(canvas: &mut Canvas, deck: &[u64], y: f64, stitch: f64) {
+    for (place, card) in deck.iter().enumerate() {
+        let centre = [LEFT + (place as f64 + 0.5) * stitch, y];
+        canvas.dot(centre, 0.36 * stitch, BETWEEN_STITCHES);
+        canvas.text(
+            centre,
+            &card.to_string(),
+            Text { size: (0.45 * stitch).round(), colour: "white", ..Text::LABEL },
+        );
+    }
 }
 
 fn by_card(cards: usize) -> Vec<String> {
@@ -73,9 +130,15 @@ fn by_card(cards: usize) -> Vec<String> {
 /// A card never leaves its cycle's columns, so one shade for each would show only stripes.
 fn by_cycle(cards: usize, cycles: &[Vec<u64>]) -> Vec<String> {
     let mut colours = vec![String::new(); cards];
-    for (cycle, hue) in cycles.iter().zip(PALETTE.into_iter().cycle()) {
+    for (index, cycle) in cycles.iter().enumerate() {
+        // Past the palette, hues are spread evenly, so that no two cycles share one.
+        let hue = &if cycles.len() <= PALETTE.len() {
+            PALETTE[index].into()
+        } else {
+            blend(&MANY_HUES, index as f64 / (cycles.len() - 1) as f64)
+        };
         for (step, &card) in cycle.iter().enumerate() {
-            colours[card as usize - 1] = blend(&[hue, "#ffffff"], 0.75 * step as f64 / cycle.len() as f64);
+            colours[card as usize - 1] = blend(&[hue, "#ffffff"], 0.6 * step as f64 / cycle.len() as f64);
         }
     }
     colours

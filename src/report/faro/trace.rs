@@ -21,6 +21,7 @@ pub struct Trace {
     /// The shuffle whose cycles a scarf may show.
     cycles_of: Shuffle,
     colouring: Colouring,
+    has_numbers: bool,
 }
 
 impl Trace {
@@ -41,7 +42,12 @@ impl Trace {
         };
         let first = shuffles.first().copied().unwrap_or(usual);
         let kind = shuffles.iter().all(|&other| other == first).then_some(first);
-        Ok(Self { kind, shuffles, decks, cycles_of: kind.unwrap_or(usual), colouring })
+        Ok(Self { kind, shuffles, decks, cycles_of: kind.unwrap_or(usual), colouring, has_numbers: false })
+    }
+
+    /// Whether each stitch of the scarf shows the number of its card.
+    pub fn numbered(self, has_numbers: bool) -> Self {
+        Self { has_numbers, ..self }
     }
 
     fn cards(&self) -> usize {
@@ -62,7 +68,8 @@ impl Trace {
 
 impl Report for Trace {
     fn picture(&self) -> Result<Picture> {
-        Ok(scarf::draw(&self.heading(), &self.decks, self.colouring, self.cycles_of)?.finish())
+        Ok(scarf::draw(&self.heading(), &self.decks, self.colouring, self.has_numbers, self.cycles_of)?
+            .finish())
     }
 
     fn table(&self, out: &mut dyn Write) -> io::Result<()> {

@@ -4,13 +4,19 @@ mod axes;
 mod bars;
 mod canvas;
 mod colours;
+mod heat;
+mod legend;
+mod lines;
 #[cfg(feature = "png")]
 mod png;
 
 pub use self::axes::{Axes, Scale};
-pub use self::bars::{MOST_SERIES, bars};
+pub use self::bars::{Series, bars};
 pub use self::canvas::{Anchor, Canvas, INK, MUTED, PALETTE, Text};
 pub use self::colours::{blend, tint};
+pub use self::heat::heat_map;
+pub use self::legend::MOST_SERIES;
+pub use self::lines::{Curve, LineChart};
 
 /// A finished picture.
 #[derive(Clone, Debug)]

@@ -3,6 +3,7 @@
 //! Files of every released version must keep opening. That binds the meaning of an index too: the
 //! order of states in `program::numbering`, and the draws of `simulate::random`.
 
+use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read};
 
 use serde::{Deserialize, Serialize};
@@ -15,8 +16,9 @@ use crate::methods::enumerate::HandGroups;
 use crate::shuffle::faro::{Shuffle, sweep};
 
 const FORMAT: &str = "deckmath-part";
-/// Version 2 adds the enumeration of unordered hands. Every other job is still written as version 1.
-const VERSIONS: std::ops::RangeInclusive<u32> = 1..=2;
+/// Version 2 adds the enumeration of unordered hands, and version 3 deck lists and several questions. A job
+/// is written in the lowest version that holds it.
+const VERSIONS: std::ops::RangeInclusive<u32> = 1..=3;
 const MOST_HEADER_BYTES: u64 = 1024;
 /// Twice what 2^20 outcomes and the longest scenario can take.
 const MOST_BODY_BYTES: u64 = 96 << 20;
@@ -56,12 +58,16 @@ struct StoredScenario {
     name: String,
     text: String,
     set: Vec<String>,
+    /// The text of each deck list, by its path as written.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    lists: BTreeMap<String, String>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Sums {
-    /// Each outcome that has occurred, as the rules number it, and its count.
+    /// Each outcome that has occurred, as the rules number it, and its count. Each later question's
+    /// numbers go on from the highest of the one before.
     Counts(Vec<(i64, u64)>),
     Orders(sweep::Tally),
 }
@@ -69,7 +75,7 @@ enum Sums {
 impl Part {
     /// The contents of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let lowest = self.task.scenario().map_or(0, |scenario| scenario.outcomes.range.lo);
+        let lowest = self.task.scenario().map_or(0, |scenario| scenario.questions[0].range().lo);
         let result = match &self.tally {
             PartTally::Bins(bins) => {
                 Sums::Counts((lowest..).zip(bins.iter().copied()).filter(|&(_, count)| count > 0).collect())
@@ -77,7 +83,11 @@ impl Part {
             PartTally::Orders(orders) => Sums::Orders(orders.clone()),
         };
         let Self { task, shard, range, next, rows, .. } = self;
-        let version = if task.hand_groups().is_none_or(HandGroups::is_empty) { 1 } else { 2 };
+        let version = match task.scenario() {
+            Some(scenario) if scenario.questions.len() > 1 || scenario.source().lists().next().is_some() => 3,
+            _ if task.hand_groups().is_some_and(|groups| !groups.is_empty()) => 2,
+            _ => 1,
+        };
         sealed(
             version,
             &line(&Body {
@@ -113,14 +123,7 @@ impl Part {
         let done = next - range[0];
         let fits = match (result, &mut part.tally, part.task.scenario()) {
             (Sums::Counts(counts), PartTally::Bins(bins), Some(scenario)) => {
-                let possible = |&(value, _): &(i64, u64)| scenario.outcomes.range.contains(value);
-                let total = counts.iter().try_fold(0_u64, |total, &(_, count)| total.checked_add(count));
-                let fits = counts.iter().all(possible) && total.is_some_and(|total| total <= done);
-                counts
-                    .iter()
-                    .filter(|_| fits)
-                    .for_each(|(value, count)| bins[(value - scenario.outcomes.range.lo) as usize] += count);
-                fits
+                restore(&counts, bins, scenario, done).is_some()
             }
             (Sums::Orders(stored), PartTally::Orders(orders), _) => {
                 *orders = stored;
@@ -130,6 +133,21 @@ impl Part {
         };
         if fits { Ok(Self { next, rows, ..part }) } else { Err("its result does not fit its job".into()) }
     }
+}
+
+/// Fills `bins`, unless `counts` could not come of so many items `done`.
+fn restore(counts: &[(i64, u64)], mut bins: &mut [u64], scenario: &Scenario, done: u64) -> Option<()> {
+    for &(value, count) in counts {
+        let bin =
+            bins.get_mut(usize::try_from(value.checked_sub(scenario.questions[0].range().lo)?).ok()?)?;
+        *bin = bin.checked_add(count)?;
+    }
+    scenario.questions.iter().try_for_each(|question| {
+        bins.split_off_mut(..question.bins())?
+            .iter()
+            .try_fold(done, |left, &count| left.checked_sub(count))
+            .map(drop)
+    })
 }
 
 fn line(value: &impl Serialize) -> Vec<u8> {
@@ -173,6 +191,7 @@ impl From<&Task> for StoredJob {
         let rules = |scenario: &Scenario| StoredScenario {
             name: scenario.source().name().into(),
             text: scenario.source().text().into(),
+            lists: scenario.source().lists().map(|(path, text)| (path.into(), text.into())).collect(),
             set: scenario
                 .settings
                 .iter()
@@ -198,9 +217,9 @@ impl From<&Task> for StoredJob {
 
 impl StoredJob {
     fn task(self) -> Result<Task> {
-        let checked = |StoredScenario { name, text, set }: StoredScenario| {
+        let checked = |StoredScenario { name, text, set, lists }: StoredScenario| {
             let settings = set.iter().map(|setting| setting.parse()).collect::<Result<Vec<_>, _>>()?;
-            Scenario::new(Source::new(name, text), &settings)
+            Scenario::new(Source::new(name, text).with_lists(lists), &settings)
         };
         Ok(match self {
             Self::Enumerate { scenario } => Task::Enumerate(checked(scenario)?, HandGroups::default()),

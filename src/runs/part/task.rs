@@ -9,6 +9,7 @@ use crate::language::Scenario;
 use crate::methods::Distribution;
 use crate::methods::enumerate::{self, Enumeration, HandGroups};
 use crate::methods::simulate::Simulation;
+use crate::program::{Program, Space};
 use crate::shuffle::faro::Shuffle;
 use crate::shuffle::faro::sweep::{self, Summary, Sweep, Window};
 
@@ -55,7 +56,9 @@ impl PartTally {
 impl Task {
     pub(super) fn items(&self) -> Result<u64> {
         match self {
-            Self::Enumerate(scenario, groups) => Ok(Enumeration::numbering(scenario, groups)?.size),
+            Self::Enumerate(scenario, groups) => scenario
+                .require_no_choices()
+                .and_then(|()| Ok(Enumeration::numbering(&Space::of(scenario), groups)?.size)),
             Self::Simulate(_, draws, _) => Ok(*draws),
             Self::Sweep(sizes, shuffle) => Ok(Window::new(sizes.clone(), *shuffle)?.decks),
         }
@@ -75,7 +78,7 @@ impl Task {
 
     pub(super) fn empty_tally(&self) -> PartTally {
         match self.scenario() {
-            Some(scenario) => PartTally::Bins(vec![0; scenario.outcomes.range.len() as usize]),
+            Some(scenario) => PartTally::Bins(vec![0; scenario.bins()]),
             None => PartTally::Orders(sweep::Tally::default()),
         }
     }
@@ -105,6 +108,11 @@ impl Task {
         if own.source().text() != other.source().text() {
             return Some(format!("the text of its scenario, {}, is different", own.source().name()));
         }
+        if let Some(((path, _), _)) =
+            own.source().lists().zip(other.source().lists()).find(|(own, other)| own != other)
+        {
+            return Some(format!("its deck list, {path}, is different"));
+        }
         if settled(own) != settled(other) {
             return Some("its params were set to other values".into());
         }
@@ -125,11 +133,15 @@ impl Task {
             go_on(after_step(checkpointer, next, &|| PartTally::Bins(bins.clone())))
         };
         match (self, tally) {
-            (Self::Enumerate(scenario, groups), PartTally::Bins(bins)) => {
-                job::run(&Enumeration::new(scenario, groups)?, range, bins, options, &mut after_bins)
-            }
+            (Self::Enumerate(scenario, groups), PartTally::Bins(bins)) => job::run(
+                &Enumeration::new(Program::all(scenario), groups)?,
+                range,
+                bins,
+                options,
+                &mut after_bins,
+            ),
             (Self::Simulate(scenario, _, seed), PartTally::Bins(bins)) => {
-                job::run(&Simulation::new(scenario, *seed), range, bins, options, &mut after_bins)
+                job::run(&Simulation::new(scenario, *seed, options)?, range, bins, options, &mut after_bins)
             }
             (Self::Sweep(sizes, shuffle), PartTally::Orders(orders)) => {
                 let sweep = Sweep::new(Window::new(sizes.clone(), *shuffle)?);

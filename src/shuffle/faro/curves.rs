@@ -25,7 +25,7 @@ struct Point {
 }
 
 /// Montgomery's curve y² = x³ + Ax² + x, with (A + 2)/4 as a fraction to spare an inverse.
-struct Curve {
+struct EllipticCurve {
     ring: Montgomery,
     numerator: u64,
     denominator: u64,
@@ -33,7 +33,7 @@ struct Curve {
 
 /// A proper factor of an odd `composite`, if the curve of this `seed` is lucky.
 pub fn try_curve(composite: u64, seed: u64) -> Option<u64> {
-    let (curve, start) = Curve::suyama(Montgomery::new(composite), seed);
+    let (curve, start) = EllipticCurve::suyama(Montgomery::new(composite), seed);
     let point = SMOOTH.into_iter().fold(start, |point, factor| curve.times(point, factor));
     let factor = match gcd_with_odd(point.z, composite) {
         1 => gcd_with_odd(curve.coincidences(point), composite),
@@ -42,7 +42,7 @@ pub fn try_curve(composite: u64, seed: u64) -> Option<u64> {
     (1 < factor && factor < composite).then_some(factor)
 }
 
-impl Curve {
+impl EllipticCurve {
     /// Suyama's curves have sizes that 12 divides.
     fn suyama(ring: Montgomery, seed: u64) -> (Self, Point) {
         let scaled = |number: u64, times: u32| (0..times).fold(0, |sum, _| ring.add(sum, number));

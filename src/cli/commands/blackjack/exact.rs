@@ -32,8 +32,8 @@ impl Odds {
 
 #[derive(Args)]
 pub struct Dealer {
-    /// The dealer's up card
-    up: Card,
+    /// The dealer's up card [default: a table of all]
+    up: Option<Card>,
     #[command(flatten)]
     game: GameFlags,
     #[command(flatten)]
@@ -43,7 +43,13 @@ pub struct Dealer {
 impl Dealer {
     pub fn run(self) -> Result {
         let (output, game) = (self.output.open()?, self.game.set_up()?);
-        output.report(&report::dealer(&game, self.up, blackjack::dealer(&game.shoe, &game.rules, self.up)?))
+        let odds = |up: Card| blackjack::dealer(&game.shoe, &game.rules, up);
+        let Some(up) = self.up else {
+            let ups = Card::VALUES.into_iter().filter(|&up| game.shoe.without(&[up]).is_ok());
+            let all: Vec<_> = ups.map(|up| Ok((up, odds(up)?))).collect::<Result<_>>()?;
+            return output.report(&report::dealer_by_up_card(&game, &all));
+        };
+        output.report(&report::dealer(&game, up, odds(up)?))
     }
 }
 

@@ -142,14 +142,15 @@ impl RowWriter<'_> {
         if last >= space.positions() || known < space.dealt_before(last).start {
             return;
         }
-        for word in 0..space.deck.div_ceil(32) {
+        let pile = space.pile(last);
+        for word in 0..pile.div_ceil(32) {
             let left = match known.checked_sub(1).filter(|earlier| space.dealt_before(last).contains(earlier))
             {
-                None => format!("{:#x}u", u32::MAX >> (32 * word + 32).saturating_sub(space.deck)),
+                None => format!("{:#x}u", u32::MAX >> (32 * word + 32).saturating_sub(pile)),
                 Some(card) if known == last && self.rows.states.follows(last) => {
                     format!("left_{card}_{word} & cards_below(card_{card}, {word}u)")
                 }
-                Some(card) if space.deck <= 32 => format!("left_{card}_{word} & ~(1u << card_{card})"),
+                Some(card) if pile <= 32 => format!("left_{card}_{word} & ~(1u << card_{card})"),
                 Some(card) => format!("left_{card}_{word} & ~card_bit(card_{card}, {word}u)"),
             };
             self.code.line(format!("let left_{known}_{word} = {left};"));

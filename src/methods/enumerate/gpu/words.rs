@@ -143,16 +143,16 @@ impl WordStates {
                 others.chunks(32).map(|states| Self { states: states.into(), cards: None }).collect(),
             );
         }
+        let pile = space.pile(first);
         let word = |(cards, others): (usize, &Vec<u64>)| {
-            let places = 32 * cards..space.deck.min(32 * cards + 32);
+            let places = 32 * cards..pile.min(32 * cards + 32);
             Self {
                 states: places.map(|place| [&[place as u64], &others[..]].concat()).collect(),
                 cards: Some(cards),
             }
         };
-        let words =
-            (0..space.deck.div_ceil(32)).flat_map(|cards| others.iter().map(move |others| (cards, others)));
-        (others.len() * space.deck.div_ceil(32) <= MOST_WORDS).then(|| words.map(word).collect())
+        let words = (0..pile.div_ceil(32)).flat_map(|cards| others.iter().map(move |others| (cards, others)));
+        (others.len() * pile.div_ceil(32) <= MOST_WORDS).then(|| words.map(word).collect())
     }
 
     /// The states whose last digits pass `test`. The bits that stand for no state may be anything.

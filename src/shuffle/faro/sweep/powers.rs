@@ -11,7 +11,7 @@ const LANES: usize = 64;
 
 /// Is 2^`exponent` one, modulo `modulus`? If so the prime of this `rank` can spare `factor`.
 #[derive(Clone, Copy, Default)]
-pub struct Question {
+pub struct PowerQuestion {
     pub modulus: u32,
     pub exponent: u32,
     pub factor: u32,
@@ -19,7 +19,7 @@ pub struct Question {
 }
 
 /// Keeps the questions whose answer is yes.
-pub fn keep_ones(questions: &mut Vec<Question>) {
+pub fn keep_ones(questions: &mut Vec<PowerQuestion>) {
     let mut kept = 0;
     vectorised(
         #[inline(always)]
@@ -38,11 +38,11 @@ pub fn keep_ones(questions: &mut Vec<Question>) {
 
 /// Montgomery's method with a radix of 2^32, in lanes wide enough for the products.
 #[inline(always)]
-fn answer(questions: &[Question]) -> [bool; LANES] {
+fn answer(questions: &[PowerQuestion]) -> [bool; LANES] {
     let low = |number: u64| number & 0xffff_ffff;
     let [mut moduli, mut exponents, mut ones, mut inverses] = [[1_u64; LANES]; 4];
     let mut all_exponents = 1;
-    for (lane, &Question { modulus, exponent, .. }) in questions.iter().enumerate() {
+    for (lane, &PowerQuestion { modulus, exponent, .. }) in questions.iter().enumerate() {
         (moduli[lane], exponents[lane]) = (modulus.into(), exponent.into());
         ones[lane] = (modulus.wrapping_neg() % modulus).into();
         all_exponents |= exponent;

@@ -9,7 +9,7 @@
 //! For 31, `p - 1` is 2 · 3 · 5. Modulo 31, 2^15 and 2^10 are 1 and 2^6 is not, so the order can spare
 //! the 2 and the 3, and is 5.
 
-use super::powers::{Question, keep_ones};
+use super::powers::{PowerQuestion, keep_ones};
 use crate::shuffle::faro::factor::sieving_primes;
 
 #[derive(Clone, Copy, Default)]
@@ -30,9 +30,9 @@ pub fn orders(first: u32, count: usize) -> Vec<Prime> {
         keep_ones(&mut questions);
         let mut asked = 0;
         for at in 0..questions.len() {
-            let question @ Question { rank, factor, exponent, .. } = questions[at];
+            let question @ PowerQuestion { rank, factor, exponent, .. } = questions[at];
             primes[rank as usize].order /= factor;
-            questions[asked] = Question { exponent: exponent / factor, ..question };
+            questions[asked] = PowerQuestion { exponent: exponent / factor, ..question };
             asked += usize::from(exponent.is_multiple_of(factor));
         }
         questions.truncate(asked);
@@ -71,12 +71,12 @@ fn sift(first: u32, count: usize) -> (Vec<u32>, Vec<u16>) {
 }
 
 /// For each prime `p` and each prime `factor` of `p - 1`: is 2^((p - 1) / factor) one?
-fn first_questions(first: u32, primes: &[u32], ranks: &[u16]) -> Vec<Question> {
+fn first_questions(first: u32, primes: &[u32], ranks: &[u16]) -> Vec<PowerQuestion> {
     // The halves of `p - 1` are consecutive numbers.
     let first_half = first / 2;
     let factors = sieving_primes(u64::from(first_half) + ranks.len() as u64);
     let mut questions = Vec::with_capacity(5 * primes.len());
-    let question = |rank: usize, factor: u64, exponent: u64| Question {
+    let question = |rank: usize, factor: u64, exponent: u64| PowerQuestion {
         modulus: primes[rank],
         exponent: exponent as u32,
         factor: factor as u32,
@@ -102,7 +102,7 @@ fn first_questions(first: u32, primes: &[u32], ranks: &[u16]) -> Vec<Question> {
         }));
     }
     let mut asked = questions.len();
-    questions.resize(asked + 2 * primes.len(), Question::default());
+    questions.resize(asked + 2 * primes.len(), PowerQuestion::default());
     for (rank, (&prime, rest)) in primes.iter().zip(rests).enumerate() {
         // 2 is a square only modulo the primes that are next to a multiple of 8.
         questions[asked] = question(rank, 2, (prime / 2).into());

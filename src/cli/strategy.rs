@@ -1,0 +1,47 @@
+//! `--strategy`: best play as a table in a file.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use deckmath::report::strategy::StrategyTable;
+use deckmath::report::{Format, Report};
+use deckmath::{Options, Scenario};
+
+use super::failure::{Failure, Result};
+use super::files::Destination;
+use super::output::extension;
+use super::progress::watched;
+
+#[derive(Args)]
+pub struct StrategyFlag {
+    /// For a scenario with choices: write each situation, each option's mean and the best one
+    #[arg(long, value_name = "FILE.csv")]
+    strategy: Option<PathBuf>,
+}
+
+pub struct StrategyFile(Option<Destination>);
+
+impl StrategyFlag {
+    /// Checks the destination. Call it before the work.
+    pub fn open(&self, scenario: &Scenario) -> Result<StrategyFile> {
+        if self.strategy.is_some() && !scenario.has_choices() {
+            return Err(Failure::bad_input(
+                "--strategy needs a scenario with a `choose` line, or a `choice` in a deal",
+            ));
+        }
+        Ok(StrategyFile(self.strategy.as_deref().map(Destination::new).transpose()?))
+    }
+}
+
+impl StrategyFile {
+    pub fn write(&self, scenario: &Scenario, options: &Options) -> Result {
+        let Some(file) = &self.0 else { return Ok(()) };
+        let table = watched(options.clone(), "", |options| StrategyTable::of(scenario, options))?;
+        let format = match extension(file.path()).as_str() {
+            "json" => Format::Json,
+            "txt" => Format::Table,
+            _ => Format::Csv,
+        };
+        file.write(|out| Ok(table.write(format, out)?))
+    }
+}

@@ -1,0 +1,67 @@
+//! What the checker remembers from line to line.
+
+use crate::base::{Interval, Result, Span};
+use crate::language::Scenario;
+use crate::language::bounds::Bounds;
+use crate::language::resolve::{Meaning, Resolver};
+use crate::language::rules::{ExprKind, Type};
+use crate::language::syntax::{Name, Statement};
+use crate::language::target::Repeated;
+
+pub struct Checker<'a> {
+    pub resolver: Resolver<'a>,
+    pub text: &'a str,
+    pub bounds: Bounds,
+    pub target: Option<(Vec<Repeated>, Span)>,
+    pub draw: Option<Span>,
+    /// The first `known`, `deal` or `reshuffle`.
+    pub hands: Option<Span>,
+    pub first_choice: Option<Span>,
+    pub shuffles: usize,
+    pub has_swap: bool,
+    /// Whether an `outcome` with no `if` has been seen.
+    pub concluded: bool,
+    /// The first line of a deck of numbers.
+    pub numbered_deck: Option<Span>,
+    /// Cards that `remove` and `known` take out, once the deck is complete.
+    pub taken_out: Vec<(i64, Span)>,
+    /// Cards that a swap or a coin names, to warn about then.
+    pub mentioned_cards: Vec<(i64, Span)>,
+    /// Items with `times 0`. A rule may well ask for those.
+    pub left_out: Vec<Interval>,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(scenario: Scenario, text: &'a str, statements: &'a [Statement<'a>]) -> Self {
+        Self {
+            resolver: Resolver::new(scenario, text, statements),
+            text,
+            bounds: Bounds::default(),
+            target: None,
+            draw: None,
+            hands: None,
+            first_choice: None,
+            shuffles: 0,
+            has_swap: false,
+            concluded: false,
+            numbered_deck: None,
+            taken_out: Vec::new(),
+            mentioned_cards: Vec::new(),
+            left_out: Vec::new(),
+        }
+    }
+
+    pub fn scenario(&mut self) -> &mut Scenario {
+        &mut self.resolver.scenario
+    }
+
+    pub fn declare(&mut self, name: Name<'a>, kind: ExprKind, ty: Type, per_card: bool) -> Result {
+        self.resolver.declare(name, Meaning::Value { kind, ty, per_card })
+    }
+
+    /// Declares `name` for a new variable.
+    pub fn variable(&mut self, name: Name<'a>, ty: Type) -> Result<usize> {
+        let variable = self.resolver.variable();
+        self.declare(name, ExprKind::Variable(variable), ty, false).map(|()| variable)
+    }
+}

@@ -1,0 +1,57 @@
+//! What rules can be expanded into.
+
+use crate::base::{Diagnostic, Interval, Result, Span};
+use crate::language::Scenario;
+use crate::language::moments::{Decision, Moment, Slot};
+use crate::language::rules::Operator;
+use crate::language::statistics::Statistic;
+
+pub trait Algebra {
+    type Value: Copy;
+
+    fn range(&self, value: Self::Value) -> Interval;
+
+    fn constant(&mut self, value: i64) -> Self::Value;
+    /// Where it `is_constant`, a param has its value, and not its search range.
+    fn param(
+        &mut self,
+        scenario: &Scenario,
+        param: usize,
+        index: Self::Value,
+        is_constant: bool,
+    ) -> Self::Value;
+    fn chance(&mut self, scenario: &Scenario, chance: usize) -> Self::Value;
+    /// A trait of the card, or with no `view` the card itself.
+    fn card(&mut self, scenario: &Scenario, slot: Slot, view: Option<usize>) -> Self::Value;
+    fn upright(&mut self, scenario: &Scenario, slot: Slot) -> Self::Value;
+
+    fn not(&mut self, operand: Self::Value) -> Self::Value;
+    fn binary(&mut self, operator: Operator, a: Self::Value, b: Self::Value) -> Self::Value;
+    fn select(&mut self, condition: Self::Value, then: Self::Value, otherwise: Self::Value) -> Self::Value;
+    /// A sum, minimum or maximum of one term or more, in no order.
+    fn fold(&mut self, operator: Operator, terms: Vec<Self::Value>) -> Self::Value;
+    /// Of these booleans, lowest first.
+    fn bits(&mut self, bits: Vec<Self::Value>) -> Self::Value;
+    /// Each term is whether it is there, and its value.
+    fn statistic(&mut self, statistic: Statistic, terms: Vec<[Self::Value; 2]>) -> Self::Value;
+
+    /// What the player picks.
+    fn decision(&mut self, scenario: &Scenario, decision: Decision) -> Self::Value;
+    /// Says what comes next in the game, in the states where it `happens`.
+    fn moment(&mut self, _moment: Moment, _happens: Self::Value) {}
+
+    /// Says that `deal` is next, and how many cards earlier deals have taken from its stack.
+    fn begin_deal(&mut self, deal: usize, taken: Self::Value);
+    fn swap(&mut self, scenario: &Scenario, cards: [i64; 2], condition: Self::Value);
+
+    /// Adds to the program size, on behalf of the text at `span`. Only the checker minds these three.
+    fn spend(&mut self, _operations: u64, _span: Span) -> Result {
+        Ok(())
+    }
+
+    fn demand(&mut self, _holds: bool, _error: impl FnOnce() -> Diagnostic) -> Result {
+        Ok(())
+    }
+
+    fn warn(&mut self, _warning: Diagnostic) {}
+}

@@ -1,0 +1,99 @@
+//! Every label of a scenario, by number, and which of them name cards.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::base::typed;
+
+#[derive(Clone, Debug, Default)]
+pub struct Labels {
+    texts: Vec<String>,
+    numbers: FxHashMap<String, i64>,
+    /// By [`folded`] text.
+    spellings: FxHashMap<String, Spellings>,
+    /// In the order declared.
+    cards: Vec<i64>,
+    /// Each label that is another way to write a card's name, and that card.
+    aliases: BTreeMap<i64, i64>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Spellings {
+    card: Option<i64>,
+    labels: Vec<i64>,
+}
+
+/// What all ways to type a name have in common.
+pub fn folded(name: &str) -> String {
+    let plain = name.replace(['‘', '’', 'ʼ', '´', '`'], "'").nfkc().collect::<String>().to_lowercase();
+    Vec::from_iter(plain.split_whitespace()).join(" ")
+}
+
+impl Labels {
+    pub fn number(&mut self, text: &str) -> i64 {
+        if let Some(&number) = self.numbers.get(text) {
+            return number;
+        }
+        let (number, spellings) = (self.texts.len() as i64, self.spellings.entry(folded(text)).or_default());
+        spellings.labels.push(number);
+        self.aliases.extend(spellings.card.map(|card| (number, card)));
+        self.texts.push(text.into());
+        self.numbers.insert(text.into(), number);
+        number
+    }
+
+    pub fn text(&self, label: i64) -> &str {
+        &self.texts[label as usize]
+    }
+
+    /// The card of that name, which is new if there is none yet.
+    pub fn declare_card(&mut self, name: &str) -> i64 {
+        self.card(name).unwrap_or_else(|| {
+            let card = self.number(name.trim());
+            self.cards.push(card);
+            self.add_name(card, name);
+            card
+        })
+    }
+
+    /// Lets `card` answer to `name`, which no other card does.
+    pub fn add_name(&mut self, card: i64, name: &str) {
+        let spellings = self.spellings.entry(folded(name)).or_default();
+        spellings.card = Some(card);
+        self.aliases
+            .extend(spellings.labels.iter().filter(|&&label| label != card).map(|&label| (label, card)));
+    }
+
+    pub fn card(&self, name: &str) -> Option<i64> {
+        self.spellings.get(&folded(name))?.card
+    }
+
+    /// Every card that has been declared, even with no copies.
+    pub fn cards(&self) -> &[i64] {
+        &self.cards
+    }
+
+    pub fn aliases(&self) -> &BTreeMap<i64, i64> {
+        &self.aliases
+    }
+
+    /// The card that `label` names, or else itself.
+    pub fn as_card(&self, label: i64) -> i64 {
+        *self.aliases.get(&label).unwrap_or(&label)
+    }
+
+    /// What to type in place of `wrong`, which is none of `right`.
+    pub fn suggest(&self, wrong: &str, right: &[i64]) -> String {
+        const MOST_LISTED: usize = 12;
+        let texts = || right.iter().map(|&label| self.text(label));
+        let part = folded(wrong);
+        let holds_it = |text: &&str| part.chars().count() > 2 && folded(text).contains(&part);
+        if let Some(text) = typed::closest(wrong, texts()).or_else(|| texts().find(holds_it)) {
+            return format!("did you mean \"{text}\"?");
+        }
+        let listed = Vec::from_iter(texts().take(MOST_LISTED).map(|text| format!("\"{text:.40}\"")));
+        format!("there are {}{}", listed.join(", "), if right.len() > MOST_LISTED { ", …" } else { "" })
+    }
+}

@@ -1,0 +1,160 @@
+//! A list with a card on each line, under headers: Arena, MTGO, Pokémon TCG Live, YGOPro and the like.
+
+use super::line::CardEntry;
+use super::zones::{SIDEBOARD, Zone, is_card_kind};
+use super::{DeckList, ListedCard, copies, error_on_line};
+use crate::base::{Result, typed};
+use crate::language::catalogue::TraitValue;
+
+/// With no headers, a second group of up to this many cards is a sideboard.
+const LARGEST_SIDEBOARD: u64 = 15;
+
+enum ListLine<'a> {
+    Blank,
+    Remark,
+    Zone(Zone),
+    Section(SectionLine<'a>),
+    Card(CardEntry<'a>),
+}
+
+/// `Trainer: 2`, `Lands (24)` or `// Lands`.
+struct SectionLine<'a> {
+    words: &'a str,
+    /// Whether it has a number and no comment mark, and so could be a mistyped card.
+    promises_cards: bool,
+}
+
+pub fn read(text: &str) -> Result<DeckList> {
+    let visible = text.replace(['\u{feff}', '\u{200b}'], "").replace(['\u{a0}', '\u{3000}'], " ");
+    let mut lines = Vec::from_iter(visible.lines().map(|line| ListLine::of(line.trim())));
+    drop_printings(&mut lines);
+    let (mut list, mut zone, mut section) = (DeckList::default(), Zone::Deck, None);
+    let (bare_sideboard, mut has_lines) = (bare_sideboard(&lines), false);
+    for (index, line) in lines.iter().enumerate() {
+        if Some(index) == bare_sideboard {
+            zone = Zone::Aside(SIDEBOARD);
+        }
+        match line {
+            ListLine::Blank if zone.is_brief() && has_lines => zone = Zone::Deck,
+            ListLine::Blank | ListLine::Remark => {}
+            ListLine::Zone(new) => (zone, section, has_lines) = (*new, None, false),
+            ListLine::Section(_) | ListLine::Card(CardEntry { count: None, .. }) if zone == Zone::About => {
+                has_lines = true
+            }
+            ListLine::Section(SectionLine { words, promises_cards }) => {
+                let next = lines[index + 1..]
+                    .iter()
+                    .filter(|_| *promises_cards)
+                    .take(9)
+                    .find(|line| !matches!(line, ListLine::Blank | ListLine::Remark));
+                if *promises_cards && !matches!(next, Some(ListLine::Card(_))) && !is_card_kind(words) {
+                    let error =
+                        error_on_line(text, index + 1, "this reads as a header, but no card follows it");
+                    return Err(error.with_help(format!("for a card, put its count first: `4 {words:.40}`")));
+                }
+                section = Some(*words);
+                zone = if zone.is_brief() { Zone::Deck } else { zone };
+            }
+            ListLine::Card(entry) => {
+                if let Some(fault) = entry.fault() {
+                    let error = error_on_line(text, index + 1, format!("this line is not a card: {fault}"));
+                    return Err(error.with_help("write a card like `4 Island`, and start a remark with `//`"));
+                }
+                has_lines = true;
+                list.add(entry.aside.or(zone.aside()), listed(entry, section, index + 1));
+            }
+        }
+    }
+    Ok(list)
+}
+
+fn listed(entry: &CardEntry<'_>, section: Option<&str>, line: usize) -> ListedCard {
+    let section = entry
+        .category
+        .or(section)
+        .map(|words| ("section".into(), TraitValue::Label(words.to_lowercase().into())));
+    let tags = entry.tags.iter().map(|tag| (tag.clone(), TraitValue::Boolean(true)));
+    let name = Vec::from_iter(entry.name.split_whitespace()).join(" ");
+    ListedCard { name, copies: entry.count.unwrap_or(1), traits: tags.chain(section).collect(), line }
+}
+
+impl<'a> ListLine<'a> {
+    fn of(line: &'a str) -> Self {
+        let is_marked =
+            ["//", "#", "＃", "!", "```", "***", "---", "==="].iter().any(|mark| line.starts_with(mark));
+        let inside = line.trim_matches(|c: char| "/#＃!`*-=".contains(c) || c.is_whitespace());
+        let (words, number) = split_number(
+            inside.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(inside),
+            is_marked,
+        );
+        let is_title = !words.is_empty()
+            && words.split_whitespace().count() <= 4
+            && words.chars().all(|c| c.is_alphabetic() || " &/'-".contains(c));
+        match Zone::named(words) {
+            _ if line.is_empty() => Self::Blank,
+            Some(zone) if is_title => Self::Zone(zone),
+            _ if number.is_some() && words.to_lowercase().starts_with("total") => Self::Remark,
+            _ if is_title
+                && (is_marked || words != inside || is_card_kind(words))
+                && !words.ends_with(" x") =>
+            {
+                Self::Section(SectionLine {
+                    words,
+                    promises_cards: !is_marked && number.is_some_and(|number| number > 0),
+                })
+            }
+            _ if is_marked => Self::Remark,
+            _ => Self::Card(CardEntry::of(line)),
+        }
+    }
+}
+
+/// `Lands` and 24, from `Lands: 24`, `Lands (24)` or `Lands - 24`; and in a comment from `24 Lands`.
+fn split_number(header: &str, is_comment: bool) -> (&str, Option<u64>) {
+    let header = header.trim_end_matches([':', '：']);
+    let number =
+        |typed: &str| copies(typed::narrow(typed).trim_end_matches(')').trim_end_matches("cards").trim());
+    let after = header.rsplit_once([':', '：', '(']).or(header.rsplit_once(" - "));
+    let before = header.split_once(' ').filter(|_| is_comment).map(|(number, words)| (words, number));
+    let mut readings = after
+        .into_iter()
+        .chain(before)
+        .filter_map(|(words, typed)| Some((words.trim(), Some(number(typed)?))));
+    readings.next().unwrap_or((header.trim(), None))
+}
+
+/// Pokémon lists give a set and a number with no brackets, so only the whole list shows that it is one.
+fn drop_printings(lines: &mut [ListLine<'_>]) {
+    let is_pokemon = |line: &ListLine<'_>| matches!(line, ListLine::Section(header) if header.words.to_lowercase().starts_with("pok"));
+    let has_header = lines.iter().any(is_pokemon);
+    let entries = Vec::from_iter(
+        lines.iter_mut().filter_map(|line| if let ListLine::Card(entry) = line { Some(entry) } else { None }),
+    );
+    if has_header
+        || 2 * entries.iter().filter_map(|entry| entry.without_set_and_number()).count() > entries.len()
+    {
+        entries
+            .into_iter()
+            .for_each(|entry| entry.name = entry.without_set_and_number().unwrap_or(entry.name));
+    }
+}
+
+/// Where the second of just two groups starts, in a list with no headers, if it is small enough.
+fn bare_sideboard(lines: &[ListLine<'_>]) -> Option<usize> {
+    let (mut groups, mut is_new) = (Vec::<(usize, u64)>::new(), true);
+    let first_card = lines.iter().position(|line| matches!(line, ListLine::Card(_)))?;
+    for (index, line) in lines.iter().enumerate() {
+        match line {
+            ListLine::Blank => is_new = true,
+            ListLine::Remark => {}
+            // A comment at the top is the deck's title.
+            ListLine::Section(header) if index < first_card && !is_card_kind(header.words) => {}
+            ListLine::Card(CardEntry { count, aside: None, .. }) => {
+                groups.extend(std::mem::take(&mut is_new).then_some((index, 0)));
+                groups.last_mut()?.1 += count.unwrap_or(1);
+            }
+            _ => return None,
+        }
+    }
+    if let [_, (start, ..=LARGEST_SIDEBOARD)] = groups[..] { Some(start) } else { None }
+}

@@ -1,0 +1,10 @@
+//! Looks up names and checks types, turning syntax into [`rules`](super::rules).
+
+mod calls;
+mod expressions;
+mod mismatch;
+mod names;
+mod resolver;
+
+pub use self::names::require_free;
+pub use self::resolver::{Meaning, Resolver};

@@ -1,0 +1,103 @@
+//! What is in scope, and the scenario that is being filled in.
+
+use rustc_hash::FxHashMap;
+
+use crate::base::Span;
+use crate::language::Scenario;
+use crate::language::catalogue::Catalogue;
+use crate::language::rules::{Expr, ExprKind, Type, Variable};
+use crate::language::syntax::{FunctionLine, Name, Statement};
+
+/// What a declared name stands for.
+#[derive(Clone, Debug)]
+pub enum Meaning<'a> {
+    Value {
+        kind: ExprKind,
+        ty: Type,
+        per_card: bool,
+    },
+    Table(usize),
+    Function(&'a FunctionLine<'a>, Scope),
+    /// An `ask` with two parts, which is no one value.
+    Pair,
+}
+
+/// The names that an expression can see, besides its own arguments and the traits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Scope {
+    /// The scenario's first so many.
+    Declared(usize),
+    /// Those of the built-in decks.
+    BuiltIn,
+}
+
+/// A function's body, for arguments of some types.
+#[derive(Clone)]
+pub struct Instance {
+    pub def: usize,
+    pub parameters: Vec<Variable>,
+    pub per_card: bool,
+}
+
+pub struct Resolver<'a> {
+    pub scenario: Scenario,
+    pub catalogue: Catalogue,
+    /// The first place that needs cards to have been dealt.
+    pub reads_cards: Option<Span>,
+    pub(super) text: &'a str,
+    /// To say of a name that it comes too late.
+    pub(super) statements: &'a [Statement<'a>],
+    /// Each with its turn.
+    pub(super) declared: FxHashMap<&'a str, (usize, Meaning<'a>)>,
+    pub(super) built_in: FxHashMap<&'a str, Meaning<'a>>,
+    pub(super) scope: Scope,
+    /// Arguments and the names after `for`, innermost last.
+    pub(super) locals: Vec<(&'a str, Variable, Type)>,
+    pub(super) instances: FxHashMap<(&'a str, Scope, Vec<Type>), Instance>,
+    /// While in a built-in deck's function: the call in the scenario that led there.
+    pub(super) call_site: Option<Span>,
+    /// The first name in the current expression that needs a position and has none yet.
+    pub(super) loose: Option<Name<'a>>,
+    pub(super) depth: usize,
+    /// Expressions resolved inside functions. Each set of argument types makes another copy.
+    pub(super) copied: u64,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(scenario: Scenario, text: &'a str, statements: &'a [Statement<'a>]) -> Self {
+        Self {
+            scenario,
+            catalogue: Catalogue::default(),
+            reads_cards: None,
+            text,
+            statements,
+            declared: FxHashMap::default(),
+            built_in: FxHashMap::default(),
+            scope: Scope::Declared(usize::MAX),
+            locals: Vec::new(),
+            instances: FxHashMap::default(),
+            call_site: None,
+            loose: None,
+            depth: 0,
+            copied: 0,
+        }
+    }
+
+    pub fn variable(&mut self) -> Variable {
+        self.scenario.variables += 1;
+        self.scenario.variables - 1
+    }
+
+    pub fn card_type(&self) -> Type {
+        if self.scenario.has_named_cards() { Type::Label } else { Type::Integer }
+    }
+
+    pub(super) fn expr(&self, kind: ExprKind, ty: Type, span: Span) -> Expr {
+        Expr::new(kind, ty, self.call_site.unwrap_or(span))
+    }
+
+    /// The text of `expr`, for a message.
+    pub(super) fn written(&self, expr: &Expr) -> String {
+        format!("{:.40}", expr.span.of(self.text))
+    }
+}

@@ -1,0 +1,166 @@
+//! The orders in which a deal can be unfolded. All give the same counts, at very different costs.
+
+use super::urn::Urn;
+use super::urns::Urns;
+use crate::program::Program;
+
+/// Class orders to try, besides the plain one.
+const MOST_ORDERS: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
+pub enum Unfolding {
+    /// Each class in turn, to all hands. Nothing about the deck need be remembered.
+    Classes,
+    /// Each hand in turn, class by class. A hand that is complete is soon forgotten.
+    Hands,
+    /// One card after another, as at the table. Only this sees that classes may change places within a hand.
+    Cards,
+}
+
+#[derive(Clone, Copy)]
+pub enum Step {
+    /// Starts to keep track of the cards left in an urn.
+    Open {
+        urn: usize,
+    },
+    Draw {
+        urn: usize,
+        position: usize,
+    },
+    /// Decides how many cards of a hand show a face.
+    Share {
+        urn: usize,
+        hand: usize,
+        face: usize,
+    },
+    Roll {
+        digit: usize,
+    },
+    /// Deals the positions that were skipped, and forgets the urn.
+    Close {
+        urn: usize,
+    },
+}
+
+pub struct Plan {
+    pub unfolding: Unfolding,
+    pub urns: Urns,
+    pub steps: Vec<Step>,
+    /// Where in a stock each urn has its numbers: the positions skipped, then the cards left of each class.
+    /// By class, the one number is the cards left of the class at hand.
+    pub starts: Vec<usize>,
+    pub stock_len: usize,
+}
+
+impl Plan {
+    /// The likeliest first.
+    pub fn all(program: &Program, urns: &Urns) -> Vec<Self> {
+        let mut orders = Vec::<Urns>::new();
+        let keyed = Urns::orders(program).into_iter().take(64).map(Some);
+        for order in keyed.chain([None]) {
+            let sorted = urns.in_order(program, order);
+            let is_new = orders
+                .iter()
+                .all(|known| known.all.iter().zip(&sorted.all).any(|(a, b)| a.classes != b.classes));
+            orders.extend((is_new && (order.is_none() || orders.len() < MOST_ORDERS)).then_some(sorted));
+        }
+        let has_hands = urns.all.iter().any(|urn| urn.hands.len() < urn.positions.len());
+        // Otherwise dealing by hand is much the same as one of the others.
+        let suits_hands =
+            urns.all.iter().any(|urn| urn.hands.len() > 1 && urn.hands.iter().any(|hand| hand.len() > 2));
+        let mut plans = Vec::new();
+        for urns in &orders {
+            plans.extend(Self::new(Unfolding::Classes, urns));
+            plans.extend(suits_hands.then(|| Self::new(Unfolding::Hands, urns)).flatten());
+        }
+        let by_card = Self::new(Unfolding::Cards, urns).expect("it suits any deal");
+        plans.insert(if has_hands { plans.len().min(2) } else { 0 }, by_card);
+        plans
+    }
+
+    /// `None` if there are too many hands to deal at once.
+    pub fn new(unfolding: Unfolding, urns: &Urns) -> Option<Self> {
+        let mut turns = Vec::new();
+        let first_read = |digits: &[usize]| digits.iter().filter_map(|&digit| urns.first_reads[digit]).min();
+        for (urn, own) in urns.all.iter().enumerate() {
+            let shares = |hands: std::ops::Range<usize>| {
+                Vec::from_iter(
+                    (0..own.faces())
+                        .flat_map(|face| hands.clone().map(move |hand| Step::Share { urn, hand, face })),
+                )
+            };
+            if unfolding == Unfolding::Classes {
+                own.hands.iter().try_fold(1_u64, |ways, hand| ways.checked_mul(hand.len() as u64 + 1))?;
+                turns.push((first_read(&own.positions), shares(0..own.hands.len())));
+                continue;
+            }
+            for (hand, positions) in own.hands.iter().enumerate() {
+                let steps = match unfolding == Unfolding::Hands && positions.len() > 1 {
+                    true => shares(hand..hand + 1),
+                    false => positions.iter().map(|&position| Step::Draw { urn, position }).collect(),
+                };
+                turns.push((first_read(positions), steps));
+            }
+        }
+        let is_roll = |&digit: &usize| {
+            urns.first_reads[digit].is_some() && !urns.all.iter().any(|urn| urn.holds(digit))
+        };
+        turns.extend(
+            (0..urns.first_reads.len())
+                .filter(is_roll)
+                .map(|digit| (first_read(&[digit]), vec![Step::Roll { digit }])),
+        );
+        turns.sort_by_key(|&(first_read, _)| first_read);
+        let steps = turns.into_iter().flat_map(|(_, steps)| steps).collect();
+        let plan =
+            Self { unfolding, urns: urns.clone(), steps, starts: vec![0; urns.all.len()], stock_len: 1 };
+        Some(if unfolding == Unfolding::Classes { plan } else { plan.with_stocks() })
+    }
+
+    /// Opens each urn before its first step and closes it after its last. Those not open at once share room.
+    fn with_stocks(mut self) -> Self {
+        let urn_of = |step: &Step| {
+            if let Step::Draw { urn, .. } | Step::Share { urn, .. } = *step { Some(urn) } else { None }
+        };
+        let mut last_steps = vec![0; self.urns.all.len()];
+        self.steps
+            .iter()
+            .enumerate()
+            .for_each(|(index, step)| urn_of(step).into_iter().for_each(|urn| last_steps[urn] = index));
+        let width = 1 + self.urns.all.iter().map(|urn| urn.classes.len()).max().unwrap_or(0);
+        let (mut steps, mut tenants) = (Vec::new(), Vec::<Option<usize>>::new());
+        for (index, &step) in self.steps.iter().enumerate() {
+            if let Some(urn) = urn_of(&step).filter(|&urn| !tenants.contains(&Some(urn))) {
+                let room = tenants.iter().position(Option::is_none).unwrap_or(tenants.len());
+                tenants.resize(tenants.len().max(room + 1), None);
+                (tenants[room], self.starts[urn]) = (Some(urn), room * width);
+                steps.push(Step::Open { urn });
+            }
+            steps.push(step);
+            if let Some(urn) = urn_of(&step).filter(|&urn| last_steps[urn] == index) {
+                tenants[self.starts[urn] / width] = None;
+                steps.push(Step::Close { urn });
+            }
+        }
+        Self { steps, stock_len: tenants.len() * width, ..self }
+    }
+
+    pub fn urn(&self, urn: usize) -> &Urn {
+        &self.urns.all[urn]
+    }
+
+    /// How many ways a partial deal can go on in `step`, roughly.
+    pub fn branches(&self, step: Step, program: &Program) -> f64 {
+        match step {
+            Step::Open { .. } | Step::Close { .. } => 0.5,
+            Step::Draw { urn, .. } => self.urn(urn).faces() as f64,
+            Step::Share { urn, hand, face } => {
+                let (urn, size) = (self.urn(urn), self.urn(urn).hands[hand].len());
+                let most =
+                    if urn.replaces { size } else { size.min(urn.classes[face / urn.sides].cards.into()) };
+                if face + 1 == urn.faces() { 0.5 } else { 1.0 + most as f64 }
+            }
+            Step::Roll { digit } => program.space.radixes[digit] as f64,
+        }
+    }
+}

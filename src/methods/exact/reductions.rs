@@ -1,0 +1,45 @@
+//! The ways in which `exact` saves work. None changes a count, so tests switch each off and compare.
+
+use std::cell::Cell;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
+pub enum Reduction {
+    /// Positions whose order no rule reads are dealt as one hand.
+    Hands,
+    /// Single cards from fresh decks of one size are dice from one urn.
+    Dice,
+    /// A position that the rest of the rules does not read is not dealt.
+    Skipping,
+    /// Classes that the rest of the rules cannot tell apart are pooled.
+    Pooling,
+    /// Of classes that may change places, only how many cards each has left is kept.
+    Exchange,
+    /// A comparison moves inside a maximum, a choice or a statistic, which then remembers less.
+    Comparisons,
+    /// A statistic forgets the values that no card to come can affect.
+    Forgetting,
+}
+
+#[derive(Debug, Default)]
+pub struct Reductions {
+    off: u8,
+    fired: Cell<u8>,
+}
+
+impl Reductions {
+    /// To be asked only where it would apply.
+    pub fn allow(&self, reduction: Reduction) -> bool {
+        let bit = 1 << reduction as u8 & !self.off;
+        self.fired.set(self.fired.get() | bit);
+        bit != 0
+    }
+
+    pub fn without(reductions: &[Reduction]) -> Self {
+        Self { off: reductions.iter().map(|&reduction| 1 << reduction as u8).sum(), ..Self::default() }
+    }
+
+    #[cfg(test)]
+    pub fn has_fired(&self, reduction: Reduction) -> bool {
+        self.fired.get() >> reduction as u8 & 1 == 1
+    }
+}

@@ -1,0 +1,61 @@
+//! Why a question is too large for `exact`, and what to run instead.
+
+use super::budget::Over;
+use super::game::MOST_MOMENTS;
+use super::kernel::Visit;
+use super::race::Setback;
+use crate::backend::Options;
+use crate::base::{Count, Diagnostic, ErrorKind};
+use crate::language::Scenario;
+
+/// Some hours on a desktop, and less on a graphics card.
+const WORTH_ENUMERATING: f64 = 1e14;
+
+pub fn too_large(
+    scenario: &Scenario,
+    question: usize,
+    setback: Setback,
+    visit: Option<Visit>,
+    options: &Options,
+) -> Diagnostic {
+    let Setback { deals, residuals, forecast } = setback;
+    let subject = scenario.questions[question]
+        .name
+        .as_ref()
+        .map_or("these rules tell".into(), |name| format!("`{name}` tells"));
+    let limit = match forecast {
+        Some(_) => "it expects to take longer than its time limit".into(),
+        None => format!("they outgrow its memory limit of {} MB", options.most_bytes() >> 20),
+    };
+    let cause = match deals > 8 * residuals {
+        true => {
+            "most differ only in which cards are left, so fewer kinds of card or fewer positions would help"
+        }
+        false => {
+            "the rules still need to know too much about each, so fewer positions or a coarser outcome would help"
+        }
+    };
+    let instead = match visit.filter(|visit| visit.work <= WORTH_ENUMERATING) {
+        Some(visit) => format!(
+            "`enumerate` can visit its {} hands, and `simulate` can estimate it",
+            Count::from(visit.hands).roughly()
+        ),
+        None => "`simulate` can estimate it".into(),
+    };
+    ErrorKind::Limit
+        .says(format!("{subject} too many deals apart for `exact`: {limit}"))
+        .with_help(format!("part of the way through there were {deals} partial deals; {cause}"))
+        .with_help(instead)
+}
+
+pub fn game_too_large(over: Over, situations: usize, options: &Options) -> Diagnostic {
+    let cause = match over {
+        _ if situations == 0 => format!("it has more than {MOST_MOMENTS} cards, rolls and decisions"),
+        Over::Memory => {
+            format!("{situations} situations fill the memory limit of {} MB", options.most_bytes() >> 20)
+        }
+        _ => format!("the time limit covers {situations} situations, and there are more"),
+    };
+    ErrorKind::Limit.says(format!("this game is too large to solve: {cause}"))
+        .with_help("use fewer kinds of card or shorter deals; or write a rule in place of the choice, which `simulate` can try and `search` can tune")
+}

@@ -1,0 +1,26 @@
+//! One step of a plan, in two halves. First each residual is rewritten for each way to go on, which makes
+//! a table of moves. Then every partial deal follows that table, which is only arithmetic, on all threads.
+
+mod draw;
+mod rests;
+mod share;
+mod stepper;
+
+pub use self::rests::{Layer, NextRests, Rest};
+pub use self::stepper::Stepper;
+use super::budget::Over;
+use super::plan::Step;
+use super::residual::{Graph, Likenesses};
+
+impl Stepper<'_> {
+    /// `known` has the likenesses of each urn.
+    pub fn take(self, graph: &mut Graph<'_>, known: &mut [Likenesses<'_>]) -> Result<Layer, Over> {
+        match self.step {
+            Step::Open { urn } => self.open(graph, &mut known[urn], urn),
+            Step::Draw { urn, position } => self.draw(graph, &mut known[urn], urn, position),
+            Step::Share { urn, hand, face } => self.share(graph, &mut known[urn], urn, hand, face),
+            Step::Roll { digit } => self.roll(graph, digit),
+            Step::Close { urn } => self.close(graph, urn),
+        }
+    }
+}

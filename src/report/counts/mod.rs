@@ -1,0 +1,166 @@
+//! The distribution of each question of a scenario.
+
+mod figures;
+mod records;
+mod table;
+
+use std::io;
+use std::io::Write;
+use std::time::Duration;
+
+use serde::Serialize;
+
+pub(super) use self::figures::Figures;
+use super::Report;
+use super::outcomes::fairness_to_show;
+use super::picture::{self, Canvas, Picture, Series};
+use super::scenarios::{circumstances, title};
+use super::table::grouped;
+use crate::backend::WorkShare;
+use crate::base::Result;
+use crate::language::Scenario;
+use crate::methods::{Distribution, Reckoning};
+
+/// The result of `enumerate`, `exact` or `simulate`.
+#[derive(Clone, Copy, Debug)]
+pub struct Counts<'a> {
+    pub(super) scenario: &'a Scenario,
+    pub(super) distribution: &'a Distribution,
+    method: Method<'a>,
+    visited: u64,
+    warnings: Option<&'a [String]>,
+}
+
+/// How a distribution was found.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Method<'a> {
+    /// By visiting every state, on these processors.
+    Enumerate(&'a [WorkShare]),
+    /// By combinatorics, in this time.
+    Exact(Duration),
+    /// By Monte Carlo.
+    Simulate {
+        /// How many draws were played.
+        draws: u64,
+        /// Their seed.
+        seed: u64,
+        /// The processors that played them.
+        shares: &'a [WorkShare],
+    },
+}
+
+impl Method<'_> {
+    fn shares(&self) -> &[WorkShare] {
+        match self {
+            Self::Enumerate(shares) | Self::Simulate { shares, .. } => shares,
+            Self::Exact(_) => &[],
+        }
+    }
+}
+
+impl<'a> Counts<'a> {
+    /// `distribution` must be that of `scenario`.
+    pub fn new(scenario: &'a Scenario, distribution: &'a Distribution, method: Method<'a>) -> Self {
+        Self {
+            scenario,
+            distribution,
+            method,
+            visited: method.shares().iter().map(|share| share.items).sum(),
+            warnings: None,
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn of(scenario: &'a Scenario, Reckoning { run, sample, took }: &'a Reckoning) -> Self {
+        let method = match (*sample, &run.stints[..]) {
+            (Some((draws, seed)), shares) => Method::Simulate { draws, seed, shares },
+            (None, []) => Method::Exact(*took),
+            (None, shares) => Method::Enumerate(shares),
+        };
+        Self::new(scenario, &run.distribution, method)
+    }
+
+    /// For a job of which these processors did only a part.
+    #[doc(hidden)]
+    pub fn with_visited(self, visited: u64) -> Self {
+        Self { visited, ..self }
+    }
+
+    /// With all that the user was told, in place of the scenario's own warnings.
+    #[doc(hidden)]
+    pub fn with_warnings(self, warnings: &'a [String]) -> Self {
+        Self { warnings: Some(warnings), ..self }
+    }
+
+    /// Why there are no rows, if there are none. A table says so itself.
+    #[doc(hidden)]
+    pub fn note(&self) -> Option<String> {
+        self.distribution.rows().is_empty().then(|| self.nothing_kept())
+    }
+
+    pub(super) fn is_estimate(&self) -> bool {
+        matches!(self.method, Method::Simulate { .. })
+    }
+
+    fn nothing_kept(&self) -> String {
+        let item = if self.is_estimate() { "draw" } else { "state" };
+        format!("no {item} passes every `require`, so the total is 0 and there are no probabilities")
+    }
+
+    pub(super) fn questions(&self) -> impl Iterator<Item = Figures<'a>> + use<'a> {
+        let (questions, is_estimate) = (self.scenario.questions.iter(), self.is_estimate());
+        self.distribution.questions().zip(questions).map(move |(distribution, question)| Figures {
+            distribution,
+            question,
+            is_estimate,
+        })
+    }
+
+    pub(super) fn first(&self) -> Figures<'a> {
+        self.questions().next().expect("a scenario has a question")
+    }
+
+    fn panel(&self, figures: Figures<'_>, is_first: bool) -> Canvas {
+        let shown = match self.method {
+            Method::Simulate { draws, .. } => {
+                format!("Share of each outcome in {} random draws", grouped(draws))
+            }
+            _ => "Exact probability of each outcome".into(),
+        };
+        let (title, subtitle) = match figures.distribution.name() {
+            _ if is_first => (title(self.scenario), format!("{shown}; {}", circumstances(self.scenario))),
+            name => (name.unwrap_or_default(), shown),
+        };
+        if let Some(grid) = figures.grid([40, 30]) {
+            return picture::heat_map(title, &subtitle, &grid);
+        }
+        let series =
+            Series { name: "", distribution: figures.distribution, is_estimate: figures.is_estimate };
+        picture::bars(
+            title,
+            &subtitle,
+            figures.heading(0),
+            &[series],
+            fairness_to_show(figures.distribution).is_some(),
+        )
+    }
+}
+
+impl Report for Counts<'_> {
+    fn picture(&self) -> Result<Picture> {
+        Canvas::stacked(self.questions().enumerate().map(|(index, figures)| self.panel(figures, index == 0)))
+    }
+
+    fn table(&self, out: &mut dyn Write) -> io::Result<()> {
+        table::write(self, out)
+    }
+
+    fn json(&self) -> impl Serialize {
+        records::json(self)
+    }
+
+    fn csv(&self) -> impl Iterator<Item = Vec<String>> {
+        records::csv(*self)
+    }
+}
