@@ -39,12 +39,21 @@ impl DeckList {
             Some(list) => list,
             None => text::read(contents),
         };
-        let with_cards = |list: Self| match list.cards.is_empty() {
-            true => Err(error_on_line(contents, 1, "this list has no cards to shuffle")
-                .with_help("write one card on each line, such as `4 Island`, above any sideboard")),
-            false => Ok(list),
-        };
-        list.and_then(with_cards).map_err(|error| error.in_text(name, contents))
+        list.and_then(|list| list.checked(contents)).map_err(|error| error.in_text(name, contents))
+    }
+
+    fn checked(self, text: &str) -> Result<Self> {
+        if self.cards.is_empty() {
+            return Err(error_on_line(text, 1, "this list has no cards to shuffle")
+                .with_help("write one card on each line, such as `4 Island`, above any sideboard"));
+        }
+        match self.cards.iter().find(|card| card.name.contains(char::is_control)) {
+            Some(card) => {
+                Err(error_on_line(text, card.line, "this card's name has an invisible control character")
+                    .with_help("type the name again"))
+            }
+            None => Ok(self),
+        }
     }
 
     /// What was read, and what was left out.

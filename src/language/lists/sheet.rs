@@ -86,13 +86,18 @@ impl CardSheet<'_> {
             ));
         }
         let count = self.count.map_or("1", |count| cell(row, count));
-        let copies = copies(without_zero_decimals(count).trim_matches(['x', 'X', '×'])).ok_or_else(|| {
-            fault(match count {
-                "" => format!("\"{name:.60}\" has no count"),
-                _ => format!("the count of \"{name:.60}\" is `{count:.20}`, which is not a number of copies"),
-            })
-            .with_help("write a whole number, or 0 to leave the card out")
-        })?;
+        let in_other_form = || u32::try_from(typed::whole_number(count)?).ok().map(u64::from);
+        let copies = copies(without_zero_decimals(count).trim_matches(['x', 'X', '×']))
+            .or_else(in_other_form)
+            .ok_or_else(|| {
+                fault(match count {
+                    "" => format!("\"{name:.60}\" has no count"),
+                    _ => format!(
+                        "the count of \"{name:.60}\" is `{count:.20}`, which is not a number of copies"
+                    ),
+                })
+                .with_help("write a whole number, or 0 to leave the card out")
+            })?;
         Ok(ListedCard { name, copies, traits: Vec::new(), line: row.line })
     }
 }

@@ -68,6 +68,8 @@ const LISTS: &[(&str, &str)] = &[
     ),
     ("Name\nMoth, Lamp's Bane\nNet", "1 Moth, Lamp's Bane; 1 Net; read 2 cards from it"),
     ("Name,Count\nMoth, Lamp's Bane,4", "line 2: this row has more cells than the 2 of the header"),
+    ("Name,Count\nMoth,1.20E+01", "12 Moth; read 12 cards from it"),
+    ("Name,Count\nMo\u{1a}th,1", "line 2: this card's name has an invisible control character"),
     ("Name,Count\nMoth,", "line 2: \"Moth\" has no count"),
     ("Name,Count\nMoth,1.5", "line 2: the count of \"Moth\" is `1.5`, which is not a number of copies"),
     (

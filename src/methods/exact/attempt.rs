@@ -67,7 +67,6 @@ impl<'a> Attempt<'a> {
             postponed: Vec::new(),
             finished: Vec::new(),
             branches_from,
-
             growth: 1.0,
         }
     }
@@ -104,6 +103,10 @@ impl<'a> Attempt<'a> {
             .iter()
             .rfold(own, |to_come, &(.., since)| 2.0 * to_come + (self.work() - since) as f64);
         self.work() as f64 + to_come
+    }
+
+    pub fn has_halved(&self) -> bool {
+        !self.postponed.is_empty()
     }
 
     pub fn is_finished(&self) -> bool {

@@ -1,7 +1,8 @@
 //! The partial deals of one step, with how many ways lead to each.
 //!
 //! A partial deal is the number of its residual, a constant to add to that, and its *stock*: what is left in the
-//! urns. So deals that differ only in their score so far share the work on the residual. They lie end to end in buckets, by hash, so that threads can add to different buckets at once.
+//! urns. So deals that differ only in their score so far share the work on the residual. They lie end to end in
+//! buckets, by hash, so that threads can add to different buckets at once.
 
 use std::hash::Hasher;
 use std::sync::atomic::Ordering::Relaxed;

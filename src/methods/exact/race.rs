@@ -30,8 +30,7 @@ pub struct Race<'a> {
 pub struct Setback {
     pub deals: usize,
     pub residuals: usize,
-    /// `None` if it ran out of memory.
-    pub forecast: Option<f64>,
+    pub lacks_memory: bool,
 }
 
 struct Runner<'a> {
@@ -119,7 +118,7 @@ impl<'a> Race<'a> {
             self.setback = Setback {
                 deals,
                 residuals,
-                forecast: (stepped != Err(Over::Memory)).then(|| attempt.forecast()),
+                lacks_memory: stepped == Err(Over::Memory) || attempt.has_halved(),
             };
             match stepped {
                 Err(Over::Watch) => return Err(Over::Watch),

@@ -18,14 +18,14 @@ pub fn too_large(
     visit: Option<Visit>,
     options: &Options,
 ) -> Diagnostic {
-    let Setback { deals, residuals, forecast } = setback;
+    let Setback { deals, residuals, lacks_memory } = setback;
     let subject = scenario.questions[question]
         .name
         .as_ref()
         .map_or("these rules tell".into(), |name| format!("`{name}` tells"));
-    let limit = match forecast {
-        Some(_) => "it expects to take longer than its time limit".into(),
-        None => format!("they outgrow its memory limit of {} MB", options.most_bytes() >> 20),
+    let limit = match lacks_memory {
+        false => "it expects to take longer than its time limit".into(),
+        true => format!("they outgrow its memory limit of {} MB", options.most_bytes() >> 20),
     };
     let cause = match deals > 8 * residuals {
         true => {
