@@ -7,10 +7,10 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::labels::Labels;
+use super::labels::{Labels, folded};
 use super::rules::Type;
 use super::scenario::Trait;
-use crate::base::{Result, Span};
+use crate::base::{Diagnostic, Result, Span};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum TraitValue {
@@ -103,6 +103,24 @@ impl Catalogue {
             }
             None => format!("compare it with one of its values, as in `{name} == \"…\"`"),
         }
+    }
+
+    /// About labels of one trait that are different only as they are typed.
+    pub fn doubts(&self) -> impl Iterator<Item = Diagnostic> {
+        self.read.iter().filter_map(|name| {
+            let mut spellings = FxHashMap::default();
+            self.mentions[name].iter().find_map(|mention| {
+                let TraitValue::Label(text) = &mention.value else { return None };
+                let earlier: &Mention = spellings.entry(folded(text)).or_insert(mention);
+                let differ = || {
+                    mention.span.warning(format!(
+                        "`{name}` has both {earlier} and {mention}, which count as different"
+                    ))
+                };
+                (earlier.value != mention.value)
+                    .then(|| differ().with_help("if they are the same, spell them alike"))
+            })
+        })
     }
 
     /// The traits that were read, if each gives every card one value of one type.

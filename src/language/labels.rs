@@ -31,6 +31,17 @@ pub fn folded(name: &str) -> String {
     Vec::from_iter(plain.split_whitespace()).join(" ")
 }
 
+/// `as` for `ace of spades` or `a♠`.
+fn playing_card(folded: &str) -> Option<String> {
+    const NUMBERS: [&str; 8] = ["two", "three", "four", "five", "six", "seven", "eight", "nine"];
+    let suits = [("♠", " of s"), ("♥", " of h"), ("♦", " of d"), ("♣", " of c"), ("10", "t")];
+    let spelled =
+        suits.into_iter().fold(folded.to_owned(), |name, (sign, letter)| name.replace(sign, letter));
+    let (rank, suit) = spelled.split_once(" of ")?;
+    let digit = NUMBERS.into_iter().zip('2'..).find_map(|(word, digit)| (word == rank).then_some(digit));
+    Some([digit.or(rank.chars().next())?, suit.chars().next()?].into_iter().collect())
+}
+
 impl Labels {
     pub fn number(&mut self, text: &str) -> i64 {
         if let Some(&number) = self.numbers.get(text) {
@@ -90,7 +101,10 @@ impl Labels {
         let texts = || right.iter().map(|&label| self.text(label));
         let part = folded(wrong);
         let holds_it = |text: &&str| part.chars().count() > 2 && folded(text).contains(&part);
-        if let Some(text) = typed::closest(wrong, texts()).or_else(|| texts().find(holds_it)) {
+        let abbreviated = || texts().find(|text| Some(folded(text)) == playing_card(&part));
+        if let Some(text) =
+            abbreviated().or_else(|| typed::closest(wrong, texts())).or_else(|| texts().find(holds_it))
+        {
             return format!("did you mean \"{text}\"?");
         }
         let listed = Vec::from_iter(texts().take(MOST_LISTED).map(|text| format!("\"{text:.40}\"")));

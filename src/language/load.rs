@@ -35,7 +35,7 @@ impl Scenario {
         let mut warnings = [slips, scenario.warnings].concat();
         warnings.sort_by_key(|warning| warning.span().map(|span| span.start));
         scenario.warnings =
-            warnings.into_iter().take(slips::MOST_WARNINGS).map(|warning| source.locate(warning)).collect();
+            warnings.into_iter().take(limits::WARNINGS).map(|warning| source.locate(warning)).collect();
         Ok(scenario)
     }
 

@@ -8,7 +8,7 @@ use super::outcomes::{Outcome, Question};
 use super::rules::{Deal, Def, Expr, Rule, Type};
 use super::stacks::{Allotment, Stack};
 use super::{Setting, Source};
-use crate::base::{Count, Diagnostic, Interval, Span};
+use crate::base::{Count, Diagnostic, Interval, Span, limits};
 use rustc_hash::FxHashMap;
 
 /// A deck, how it is dealt, and the rules that turn each deal into an outcome.
@@ -112,6 +112,16 @@ impl Param {
 }
 
 impl Scenario {
+    pub(super) fn may_warn(&self) -> bool {
+        self.warnings.len() < limits::WARNINGS
+    }
+
+    pub(super) fn warn(&mut self, warning: Diagnostic) {
+        if self.may_warn() {
+            self.warnings.push(warning);
+        }
+    }
+
     /// With nothing declared yet.
     pub(super) fn empty(source: Source, settings: &[Setting]) -> Self {
         Self {

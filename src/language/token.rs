@@ -124,6 +124,10 @@ fn stray_character(text: &str, start: usize) -> Diagnostic {
         '&' | '∧' => error.with_help("write `and`"),
         '|' | '∨' => error.with_help("write `or`"),
         '!' | '¬' => error.with_help("write `not`, or `!=` to compare"),
+        '.' if text[span.end..].starts_with(char::is_alphabetic) => {
+            error.with_help("a file's name goes in quotes: `deck from \"list.txt\"`")
+        }
+        ':' => error.with_help("write `=` to give a value, as in `with cost = 3`"),
         '.' | '…' | '–' | '~' | '～' => error.with_help("a range is written `1..5`"),
         ';' => error.with_help("write one statement a line, and commas between the items of a list"),
         _ => error,

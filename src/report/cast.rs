@@ -50,6 +50,7 @@ impl Reading {
         };
         cards.iter().map(card).collect()
     }
+
     fn notes(&self) -> Vec<&str> {
         self.cast.applied.iter().filter_map(|rule| rule.note.as_deref()).collect()
     }
@@ -64,7 +65,8 @@ impl Report for Reading {
         write_heading(out, &self.scenario)?;
         let mut facts = Vec::from_iter(self.seed.map(|seed| cells!["seed", seed]));
         facts.extend(self.scenario.has_draw().then(|| cells!["cards", self.spelled(&self.cast.cards)]));
-        let hand = |cards: &[Card]| if cards.is_empty() { "(no cards)".into() } else { self.spelled(cards) };
+        let none = if self.cast.ran_out { "(no cards yet)" } else { "(no cards)" };
+        let hand = |cards: &[Card]| if cards.is_empty() { none.into() } else { self.spelled(cards) };
         facts.extend(self.cast.hands.iter().map(|(name, cards)| cells![name, hand(cards)]));
         facts.extend(self.cast.chances.iter().map(|(name, value)| cells![name, value]));
         for Chosen { name, hand, best, means } in &self.cast.choices {
@@ -124,9 +126,9 @@ impl Report for Reading {
             "seed": self.seed.map(|seed| seed.to_string()),
             "cards": cards(&self.cast.cards),
             "hands": Map::from_iter(self.cast.hands.iter().map(|(name, hand)| (name.clone(), cards(hand)))),
-        "choices": Value::from_iter(self.cast.choices.iter().map(chosen)),
-        "answers": by_name(&self.cast.answers),
-        "chances": by_name(&self.cast.chances),
+            "choices": Value::from_iter(self.cast.choices.iter().map(chosen)),
+            "answers": by_name(&self.cast.answers),
+            "chances": by_name(&self.cast.chances),
             "rules": Value::from_iter(self.cast.applied.iter().map(rule)),
         })
     }

@@ -9,7 +9,7 @@ use serde_json::{Map, json};
 
 use super::outcomes::{fairness_facts, fairness_json};
 use super::picture::{Picture, Series, bars};
-use super::scenarios::{title, write_heading};
+use super::scenarios::{circumstances, title, write_heading};
 use super::table::{cells, grouped, time, write_table};
 use super::{Counts, Method, Report};
 use crate::base::Result;
@@ -82,11 +82,21 @@ fn params_json(scenario: &Scenario) -> Map<String, serde_json::Value> {
 
 impl Report for Searched {
     fn picture(&self) -> Result<Picture> {
-        let series = [Series::exact("before", &self.found.before), Series::exact("after", &self.found.after)];
-        let subtitle = "Exact probability of each outcome, before and after the search";
+        let name = |when: &str, scenario| {
+            let params = Vec::from_iter(
+                params_json(scenario).into_iter().map(|(name, value)| format!("{name} = {value}")),
+            );
+            format!("{when}: {}", params.join(", "))
+        };
+        let (before, after) = (name("before", &self.original), name("after", &self.found.scenario));
+        let series = [Series::exact(&before, &self.found.before), Series::exact(&after, &self.found.after)];
+        let subtitle = format!(
+            "Exact probability of each outcome, before and after the search; {}",
+            circumstances(&self.original)
+        );
         Ok(bars(
             title(&self.original),
-            subtitle,
+            &subtitle,
             self.after().first().heading(0),
             &series,
             self.objective() != "mean",
@@ -96,7 +106,7 @@ impl Report for Searched {
 
     fn table(&self, out: &mut dyn Write) -> io::Result<()> {
         let Found { scenario, before, after, candidates, optimal, .. } = &self.found;
-        write_heading(out, scenario)?;
+        write_heading(out, &self.original)?;
         let mut rows = vec![cells!["", "before", "after"]];
         let params = params_json(&self.original).into_iter().zip(params_json(scenario));
         rows.extend(params.map(|((name, before), (_, after))| cells![name, before, after]));
@@ -135,20 +145,22 @@ impl Report for Searched {
         result["method"] = "search".into();
         result[if self.objective == Objective::HighestMean { "maximize" } else { "minimize" }] =
             self.objective().into();
+        result["all_params"] = result["params"].take();
         result["params"] = params_json(&self.found.scenario).into();
         result["optimal"] = self.found.optimal.into();
         result["candidates"] = self.found.candidates.to_string().into();
+        let before = &self.found.before;
         result["before"] = json!({
-                    "params": params_json(&self.original),
-                    "fairness": self.found.before.fairness().as_ref().map(fairness_json),
-        "mean": self.found.before.mean().map(|mean| mean.to_string()),
+            "params": params_json(&self.original),
+            "fairness": before.fairness().as_ref().map(fairness_json),
+            "mean": before.mean().map(|mean| mean.to_string()),
         });
         let ranked = |(scenario, distribution): &(Scenario, Distribution)| {
             json!({
-            "params": params_json(scenario),
-            "mean": distribution.mean().map(|mean| mean.to_string()),
-            "mean_decimal": distribution.mean().map(|mean| mean.to_f64()),
-            "fairness": distribution.fairness().as_ref().map(fairness_json),
+                "params": params_json(scenario),
+                "mean": distribution.mean().map(|mean| mean.to_string()),
+                "mean_decimal": distribution.mean().map(|mean| mean.to_f64()),
+                "fairness": distribution.fairness().as_ref().map(fairness_json),
             })
         };
         if !self.found.top.is_empty() {

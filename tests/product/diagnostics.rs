@@ -17,6 +17,21 @@ const WHOLE_FILES: &[&str] = &[
     "param t[0..2] = [1, 2]",
     "param n = 5 in 0..3",
     "roll r in 1..6\ndeck 1..r",
+    "deck from list.txt",
+    "card \"A\" with cost: 3",
+    "card \"A\" times 4 // four",
+    "deck standard\ndeal h 5\nreshuffle if true",
+    "deck standard\ndeal h 5\noutcome \"As\" in h",
+    "deck standard\ndeal h 5\noutcome h has \"As\"",
+    "deck standard\ndeal h 5\noutcome count(rank > 9) over h",
+    "deck standard\ndeal h 5\noutcome has(rank > 9)",
+    "deck standard\ndeal h 5\noutcome has(\"As\", \"Ks\")",
+    "deck standard\ndeal h 5\noutcome has(\"Ace of Spades\")",
+    "deck standard\ndeal h 5\noutcome has(\"10♥\")",
+    "deck standard\ndeal h 5\noutcome any(rank == \"A\")",
+    "deck standard\ndeal h 5\noutcome poker_class(h) >= \"flush\"",
+    "card \"A\" with land\ndeal h 1\noutcome land >= 3",
+    "card \"A\" with land\ndeal h 1\nask land = count(land)\nask b = count(land)",
 ];
 
 const AFTER_A_DEAL: &[&str] = &[

@@ -24,6 +24,19 @@ fn with_rule(rule: &str) -> String {
 fn a_slip_says_how_it_was_read_and_what_to_write() {
     for (text, read, meant) in [
         (with_deck("deck 0 times 1,000, 1 times 10"), "1 and 0", "`1000`"),
+        ("deck standard\ncard \"As\" with wild\ndeal h 1\noutcome any(wild)".into(), "one more", "`times 0`"),
+        ("deck 1..6\ndeal h 1\nremove 6\noutcome sum(card)".into(), "from the start", "move it up"),
+        (
+            "deck 1..6\ndeal h 1\ndef six = has(6)\noutcome any(six over h)".into(),
+            "does not narrow",
+            "`over` inside",
+        ),
+        (
+            "card \"A\" with kind = \"Unit\"\ncard \"B\" with kind = \"unit\"\ndeal h 1\noutcome last(kind)"
+                .into(),
+            "count as different",
+            "spell them alike",
+        ),
         (with_deck("deck 1..1,000"), "1 and 0", "`1_000`"),
         (with_deck("deck 0 times 1,500"), "1 and 500", "`1500`"),
         (with_deck("deck 7, 2,500"), "2 and 500", "`2500`"),

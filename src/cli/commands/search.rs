@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum};
+use deckmath::report::Format;
 use deckmath::report::search::Searched;
 use deckmath::{Objective, Options, Scenario};
 
@@ -36,9 +37,9 @@ enum Maximize {
 pub struct Arguments {
     #[command(flatten)]
     scenario: ScenarioFlags,
-    /// What to make as small as possible
-    #[arg(long, value_enum, default_value = "total-variation", alias = "minimise")]
-    minimize: Minimize,
+    /// What to make as small as possible [default: total-variation]
+    #[arg(long, value_enum, alias = "minimise")]
+    minimize: Option<Minimize>,
     /// What to make as large as possible instead
     #[arg(long, value_enum, conflicts_with = "minimize", alias = "maximise")]
     maximize: Option<Maximize>,
@@ -73,10 +74,18 @@ impl Arguments {
         self.threads.apply()?;
         let objective = match self.minimize {
             _ if self.maximize.is_some() => Objective::HighestMean,
-            Minimize::Mean => Objective::LowestMean,
-            Minimize::TotalVariation => Objective::TotalVariation,
-            Minimize::MaxError => Objective::MaxError,
+            Some(Minimize::Mean) => Objective::LowestMean,
+            Some(Minimize::TotalVariation) | None => Objective::TotalVariation,
+            Some(Minimize::MaxError) => Objective::MaxError,
         };
+        if self.minimize.is_none() && self.maximize.is_none() {
+            tell(
+                "note: this looks for the fairest outcomes; for the best chance or mean, add `--maximize mean`",
+            );
+        }
+        if self.top.is_some() && output.format == Format::Csv {
+            tell("note: CSV has only the best candidate; the table and JSON have the ranking");
+        }
         let limits = self.memory_limit.apply(Options::default());
         let (started, options) =
             (Instant::now(), limits.clone().time_limit(self.time_limit).top(self.top.unwrap_or(0).into()));

@@ -91,14 +91,42 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
+    /// A line that only means to give a trait would add a copy too.
+    pub fn doubt_extra_copy(&mut self, line: &CardLine<'a>, span: Span) {
+        let (name, scenario) = (line.names[0].text, self.scenario());
+        let is_in_deck = || scenario.labels.card(name).is_some_and(|card| scenario.deck.contains(&card));
+        if line.times.is_none() && !line.traits.is_empty() && is_in_deck() {
+            let warning = span.warning(format!("this adds one more \"{name:.60}\" to the deck"));
+            scenario.warn(warning.with_help(
+                "to give it a trait and no copy, write `times 0` before `with`; for the copy, `times 1`",
+            ));
+        }
+    }
+
+    /// The deck is put together before anything is dealt, wherever its lines stand.
+    pub fn doubt_late_change(&mut self, span: Span) {
+        if let Some(deal) = self
+            .resolver
+            .scenario
+            .deals
+            .first()
+            .filter(|deal| deal.name.is_some() && self.resolver.scenario.may_warn())
+        {
+            let warning = span.warning(format!(
+                "this changes the deck from the start, before the deal on line {}",
+                deal.span.line_in(self.text)
+            ));
+            self.scenario().warn(warning.with_help("if that is meant, move it up; to deal from only some cards later, write `deal NAME 1 from CONDITION`"));
+        }
+    }
+
     /// A line with `times 0` is how a card of a list gets its traits, and a slip there would be silent.
     fn doubt_spelling(&mut self, name: Name<'a>) {
         let scenario = self.scenario();
-        let (labels, may_warn) =
-            (&scenario.labels, !scenario.notes.is_empty() && scenario.warnings.len() < 20);
-        if may_warn && labels.card(name.text).is_none() {
+        let labels = &scenario.labels;
+        if !scenario.notes.is_empty() && scenario.may_warn() && labels.card(name.text).is_none() {
             let warning = name.span.warning(format!("no list above has a card \"{:.60}\"", name.text));
-            scenario.warnings.push(warning.with_help(labels.suggest(name.text, labels.cards())));
+            scenario.warn(warning.with_help(labels.suggest(name.text, labels.cards())));
         }
     }
 
@@ -124,6 +152,7 @@ impl<'a> Checker<'a> {
         let note = list.note(&name);
         if !self.scenario().notes.contains(&note) {
             self.scenario().notes.push(note);
+            self.scenario().warnings.extend(list.warnings);
         }
         for listed in list.cards {
             let card = self.add_card(&listed.name, listed.copies.saturating_mul(decks), span)?;
@@ -162,6 +191,7 @@ impl<'a> Checker<'a> {
     pub fn complete_deck(&mut self) -> Result {
         let scenario = &mut self.resolver.scenario;
         scenario.traits = self.resolver.catalogue.finish(&mut scenario.labels)?;
+        self.resolver.catalogue.doubts().for_each(|warning| scenario.warn(warning));
         self.bounds.spend((scenario.traits.len() * scenario.deck.len() / 64) as u64, Span::default())?;
         for (turn, &(card, span)) in self.taken_out.iter().enumerate() {
             let Some(place) = scenario.deck.iter().position(|&own| own == card) else {

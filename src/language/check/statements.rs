@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::checker::Checker;
 use crate::base::{Diagnostic, Interval, Result, Span, limits};
 use crate::language::rules::{Def, Expr, ExprKind, Guard, Rule, Type};
-use crate::language::slips::{self, MOST_WARNINGS};
+use crate::language::slips;
 use crate::language::syntax::{self, Statement, StatementKind};
 use crate::language::{Scenario, origins, target};
 
@@ -25,6 +25,15 @@ impl<'a> Checker<'a> {
         if matches!(kind, StatementKind::Known(..) | StatementKind::Deal(_) | StatementKind::Reshuffle) {
             self.use_hands(span)?;
         }
+        if matches!(
+            kind,
+            StatementKind::Deck(_)
+                | StatementKind::DeckFrom { .. }
+                | StatementKind::Card(_)
+                | StatementKind::Remove(_)
+        ) {
+            self.doubt_late_change(span);
+        }
         match kind {
             StatementKind::Title(title) => {
                 once(self.scenario().title.replace((*title).into()).is_some(), "title")?
@@ -32,7 +41,10 @@ impl<'a> Checker<'a> {
             StatementKind::Param(param) => self.param(param)?,
             StatementKind::Deck(items) => self.deck(items, span)?,
             StatementKind::DeckFrom { path, times } => self.deck_from(*path, times.as_ref(), span)?,
-            StatementKind::Card(line) => self.card_line(line, 1, span)?,
+            StatementKind::Card(line) => {
+                self.doubt_extra_copy(line, span);
+                self.card_line(line, 1, span)?;
+            }
             StatementKind::Remove(items) => {
                 let cards = self.cards(items)?;
                 self.taken_out.extend(cards);
@@ -136,7 +148,7 @@ impl<'a> Checker<'a> {
 
         let mut scenario = self.resolver.scenario;
         (scenario.size, scenario.shaped_by_search) = (self.bounds.size, self.bounds.open_constants > 0);
-        scenario.warnings.extend(self.bounds.warnings.into_iter().take(MOST_WARNINGS));
+        scenario.warnings.extend(self.bounds.warnings.into_iter().take(limits::WARNINGS));
         target::set(&mut scenario, self.target)?;
         Ok(scenario)
     }
@@ -186,7 +198,7 @@ impl<'a> Checker<'a> {
         let absent = absent.map(|&(card, span)| {
             span.warning(format!("{} is not in the deck", scenario.card_in_words(card)))
         });
-        let mut warnings = Vec::from_iter(absent.take(MOST_WARNINGS));
+        let mut warnings = Vec::from_iter(absent.take(limits::WARNINGS));
         faces.extend(self.left_out.iter().flat_map(|values| values.lo..=values.hi).take(limits::DECK));
         for rule in &scenario.rules {
             if let Rule::Swap { cards, .. } = rule {

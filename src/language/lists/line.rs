@@ -49,9 +49,11 @@ impl<'a> CardEntry<'a> {
         });
         match (self.count, rest.trim_start()) {
             (None, _) => line,
-            (_, rest) => {
-                ["x ", "× "].iter().find_map(|times| rest.strip_prefix(times)).unwrap_or(rest).trim_start()
-            }
+            (_, rest) => ["x ", "× ", "- ", "– ", ": "]
+                .iter()
+                .find_map(|times| rest.strip_prefix(times))
+                .unwrap_or(rest)
+                .trim_start(),
         }
     }
 
@@ -83,7 +85,19 @@ impl<'a> CardEntry<'a> {
                 return Some(before);
             }
         }
+        if let Some((before, words)) = line.rsplit_once(" #")
+            && words.trim_start_matches('!').starts_with(char::is_alphabetic)
+        {
+            self.tags.push(trait_name(words));
+            return Some(before);
+        }
         without_printing(line)
+    }
+
+    /// Such as `Bolt 4`, which may be a name.
+    pub fn may_end_in_count(&self) -> bool {
+        self.count.is_none()
+            && self.name.rsplit_once(' ').and_then(|(_, last)| copies(last)).is_some_and(|count| count < 100)
     }
 
     /// The name less a Pokémon printing, such as `TDE 7` or `TDE 7 PH`, if it ends in one.
@@ -123,6 +137,11 @@ impl<'a> CardEntry<'a> {
                 || name.len() > 200 =>
             {
                 "it does not look like a card's name"
+            }
+            Some(_)
+                if name.split(", ").skip(1).any(|rest| CardEntry::default().without_count(rest) != rest) =>
+            {
+                "it has several cards, and each needs a line of its own"
             }
             None if starts_like_a_count() && !is_id => "its count is not a whole number followed by a name",
             None if name.split_whitespace().count() > MOST_WORDS

@@ -20,6 +20,8 @@ pub struct DeckList {
     pub cards: Vec<ListedCard>,
     /// Each part that is not shuffled, such as a sideboard, and how many cards it has.
     left_out: Vec<(&'static str, u64)>,
+    /// Where it could also be read another way.
+    pub warnings: Vec<Diagnostic>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -39,7 +41,9 @@ impl DeckList {
             Some(list) => list,
             None => text::read(contents),
         };
-        list.and_then(|list| list.checked(contents)).map_err(|error| error.in_text(name, contents))
+        let placed = |diagnostic: Diagnostic| diagnostic.in_text(name, contents);
+        let list = list.and_then(|list| list.checked(contents)).map_err(placed)?;
+        Ok(Self { warnings: list.warnings.into_iter().map(placed).collect(), ..list })
     }
 
     fn checked(self, text: &str) -> Result<Self> {
@@ -77,9 +81,13 @@ impl DeckList {
     }
 }
 
-fn error_on_line(text: &str, line: usize, message: impl Into<String>) -> Diagnostic {
+fn span_of_line(text: &str, line: usize) -> Span {
     let start = text.split_inclusive('\n').take(line - 1).map(str::len).sum();
-    Span { start, end: start + text[start..].lines().next().map_or(0, str::len) }.error(message)
+    Span { start, end: start + text[start..].lines().next().map_or(0, str::len) }
+}
+
+fn error_on_line(text: &str, line: usize, message: impl Into<String>) -> Diagnostic {
+    span_of_line(text, line).error(message)
 }
 
 /// A number of copies. One that is far too large still parses, so that the deck's own limit is named.

@@ -1,9 +1,9 @@
 //! A designer's sheet, or a collection export: a card on each row, and a trait in each other column.
 
 use super::zones::Zone;
-use super::{DeckList, ListedCard, copies, error_on_line, trait_name};
+use super::{DeckList, ListedCard, copies, error_on_line, span_of_line, trait_name};
 use crate::base::sheet::{self, SheetRow};
-use crate::base::{Result, typed};
+use crate::base::{Diagnostic, Result, typed};
 use crate::language::catalogue::TraitValue;
 
 /// Each in order of preference, as a sheet may have two.
@@ -23,7 +23,8 @@ pub fn read(text: &str) -> Option<Result<DeckList>> {
     if rows.len() * columns.len() > MOST_CELLS {
         return Some(Err(error_on_line(text, header.line, "a sheet has at most 2^20 cells")));
     }
-    Some(CardSheet { text, columns, name, count, zone }.list(rows))
+    let sheet = CardSheet { text, columns, name, count, zone };
+    Some(sheet.list(rows).map(|list| DeckList { warnings: sheet.doubts(header), ..list }))
 }
 
 struct CardSheet<'a> {
@@ -61,12 +62,39 @@ impl CardSheet<'_> {
         Ok(list)
     }
 
-    /// A comment, the header again, or a last row of totals.
+    /// About columns that do not mean what their headers suggest.
+    fn doubts(&self, header: &SheetRow) -> Vec<Diagnostic> {
+        let sounds_like_count =
+            |word: &str| COUNTS.contains(&word) || ["", "number", "num", "no", "n"].contains(&word);
+        let doubt = |(typed, column): (&String, &String)| {
+            let (message, help) = if ["pos", "upright"].contains(&&**column) {
+                (
+                    format!(
+                        "no rule can read the column `{typed:.40}`, as `{column}` is part of the language"
+                    ),
+                    "give it another header",
+                )
+            } else if self.count.is_none() && !typed.is_empty() && column.split('_').any(sounds_like_count) {
+                (
+                    format!("each row is read as one copy, and `{typed:.40}` as a trait"),
+                    "if it has the copies, head it `Count`",
+                )
+            } else {
+                return None;
+            };
+            Some(span_of_line(self.text, header.line).warning(message).with_help(help))
+        };
+        header.cells.iter().zip(&self.columns).filter_map(doubt).take(2).collect()
+    }
+
+    /// A comment, the header again, or a row of totals.
     fn is_no_card(&self, row: &SheetRow, is_last: bool) -> bool {
         let mut filled = row.cells.iter().filter(|cell| !cell.is_empty());
         let first = filled.next().map_or("", String::as_str);
         let is_comment = first.starts_with("//") || first.starts_with("# ") && filled.next().is_none();
-        let is_total = is_last && ["total", "totals", "sum"].contains(&trait_name(first).as_str());
+        let word = trait_name(first);
+        let is_total = is_last && ["total", "totals", "sum"].contains(&&*word)
+            || ["subtotal", "sub_total", "grand_total"].contains(&&*word);
         let is_header = row.cells.iter().map(|cell| trait_name(cell)).eq(self.columns.iter().cloned());
         is_comment || is_total || is_header
     }

@@ -15,7 +15,9 @@ fn read(text: &str) -> String {
         });
         format!("{} {}{}; ", card.copies, card.name, String::from_iter(traits))
     };
-    String::from_iter(list.cards.iter().map(card)) + &list.note("it")
+    let warnings =
+        list.warnings.iter().map(|warning| format!("; line {}: {}", warning.line(), warning.message()));
+    String::from_iter(list.cards.iter().map(card).chain([list.note("it")]).chain(warnings))
 }
 
 const LISTS: &[(&str, &str)] = &[
@@ -70,6 +72,30 @@ const LISTS: &[(&str, &str)] = &[
     ("Name,Count\nMoth, Lamp's Bane,4", "line 2: this row has more cells than the 2 of the header"),
     ("Name,Count\nMoth,1.20E+01", "12 Moth; read 12 cards from it"),
     ("Name,Count\nMo\u{1a}th,1", "line 2: this card's name has an invisible control character"),
+    (
+        "4 Moth #card draw #!Big bug\n2 - Net\n6 cards",
+        "4 Moth big_bug=true card_draw=true; 2 Net; read 6 cards from it",
+    ),
+    (
+        "4 Moth, 20 Net",
+        "line 1: this line is not a card: it has several cards, and each needs a line of its own",
+    ),
+    (
+        "Moth 4\nNet 2",
+        "1 Moth 4; 1 Net 2; read 2 cards from it; line 1: this is read as one card called \"Moth 4\"",
+    ),
+    (
+        "My Moths\n4 Moth\n2 Net",
+        "1 My Moths; 4 Moth; 2 Net; read 7 cards from it; line 1: this is read as one card called \"My Moths\"",
+    ),
+    (
+        "Name,Number of copies\nMoth,3\nSubtotal,3\nNet,1",
+        "1 Moth number_of_copies=3; 1 Net number_of_copies=1; read 2 cards from it; line 1: each row is read as one copy, and `Number of copies` as a trait",
+    ),
+    (
+        "Name,Pos\nMoth,3",
+        "1 Moth pos=3; read 1 card from it; line 1: no rule can read the column `Pos`, as `pos` is part of the language",
+    ),
     ("Name,Count\nMoth,", "line 2: \"Moth\" has no count"),
     ("Name,Count\nMoth,1.5", "line 2: the count of \"Moth\" is `1.5`, which is not a number of copies"),
     (

@@ -2,8 +2,8 @@
 
 use super::line::CardEntry;
 use super::zones::{SIDEBOARD, Zone, is_card_kind};
-use super::{DeckList, ListedCard, copies, error_on_line};
-use crate::base::{Result, typed};
+use super::{DeckList, ListedCard, copies, error_on_line, span_of_line, trait_name};
+use crate::base::{Diagnostic, Result, typed};
 use crate::language::catalogue::TraitValue;
 
 /// With no headers, a second group of up to this many cards is a sideboard.
@@ -58,14 +58,43 @@ pub fn read(text: &str) -> Result<DeckList> {
             ListLine::Card(entry) => {
                 if let Some(fault) = entry.fault() {
                     let error = error_on_line(text, index + 1, format!("this line is not a card: {fault}"));
-                    return Err(error.with_help("write a card like `4 Island`, and start a remark with `//`"));
+                    return Err(error.with_help(match fault.contains("columns") {
+    true => "in a sheet, head the column of the cards' names `Name`, and that of their copies `Count`",
+    false => "write a card like `4 Island`, and start a remark with `//`",
+}));
                 }
                 has_lines = true;
                 list.add(entry.aside.or(zone.aside()), listed(entry, section, index + 1));
             }
         }
     }
+    list.warnings.extend(doubt(text, &lines));
     Ok(list)
+}
+
+/// About lines with no count, which are read as one copy each.
+fn doubt(text: &str, lines: &[ListLine<'_>]) -> Option<Diagnostic> {
+    let entries = lines.iter().zip(1..).filter_map(|(line, number)| {
+        if let ListLine::Card(entry) = line { Some((entry, number)) } else { None }
+    });
+    let entries = Vec::from_iter(entries);
+    let (&(first, line), others) = entries.split_first()?;
+    let help = if entries.iter().all(|(entry, _)| entry.may_end_in_count()) {
+        "if the number is a count, put it first, as in `4 Island`; if it is a part of the name, put `1` first"
+    } else if first.count.is_none()
+        && line == 1
+        && others.len() > 1
+        && others.iter().all(|(entry, _)| entry.count.is_some())
+    {
+        "if it is the deck's title, start the line with `//`; if it is a card, put `1` first"
+    } else {
+        return None;
+    };
+    Some(
+        span_of_line(text, line)
+            .warning(format!("this is read as one card called \"{:.60}\"", first.name))
+            .with_help(help),
+    )
 }
 
 fn listed(entry: &CardEntry<'_>, section: Option<&str>, line: usize) -> ListedCard {
@@ -94,6 +123,7 @@ impl<'a> ListLine<'a> {
             _ if line.is_empty() => Self::Blank,
             Some(zone) if is_title => Self::Zone(zone),
             _ if number.is_some() && words.to_lowercase().starts_with("total") => Self::Remark,
+            _ if is_total(line) => Self::Remark,
             _ if is_title
                 && (is_marked || words != inside || is_card_kind(words))
                 && !words.ends_with(" x") =>
@@ -107,6 +137,15 @@ impl<'a> ListLine<'a> {
             _ => Self::Card(CardEntry::of(line)),
         }
     }
+}
+
+/// Such as `60 cards`.
+fn is_total(line: &str) -> bool {
+    line.split_once(' ').is_some_and(|(count, words)| {
+        copies(count).is_some()
+            && ["cards", "total", "cards_total", "cards_in_total", "total_cards"]
+                .contains(&&*trait_name(words))
+    })
 }
 
 /// `Lands` and 24, from `Lands: 24`, `Lands (24)` or `Lands - 24`; and in a comment from `24 Lands`.

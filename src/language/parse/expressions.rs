@@ -95,7 +95,13 @@ impl<'a> Parser<'a, '_> {
         if self.peek() == Token::OpenSquare {
             return self.bracketed_list();
         }
-        let [first, last] = self.range()?;
+        let is_hand =
+            self.peek() == Token::Name && matches!(self.peek_further(), Token::EndOfLine | Token::CloseRound);
+        let [first, last] = self.range().map_err(|error| match is_hand {
+            true => error
+                .with_help("to look in a hand, write `has(\"Bolt\" over hand)` or `count(land over hand)`"),
+            false => error,
+        })?;
         Ok(vec![Item { span: first.span.to(last.span), first, last: Some(last), times: None }])
     }
 
@@ -117,7 +123,9 @@ impl<'a> Parser<'a, '_> {
                 let condition = self.expr()?;
                 self.expect(Token::Then, "`then`")?;
                 let then = self.expr()?;
-                self.expect(Token::Else, "`else`")?;
+                self.expect(Token::Else, "`else`").map_err(|error| {
+                    error.with_help("say what it is otherwise, as in `if x then 1 else 0`")
+                })?;
                 ExprKind::If([condition, then, self.expr()?])
             }
             _ if self.eat(Token::OpenRound) => {

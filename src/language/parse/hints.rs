@@ -64,6 +64,12 @@ pub fn advise(error: Diagnostic, [before, found, after]: [(Token, &str); 3]) -> 
             "write `times` for copies of a card, or `*` to multiply"
         }
         (Token::Number, Token::Name) if found.1 == "to" => "a range is written `1..6`",
+        (Token::CloseRound, Token::Name) if found.1 == "over" => {
+            "`over` goes inside the brackets: `count(land over hand)`"
+        }
+        (_, Token::Name) if found.1 == "has" || found.1 == "contains" => "write `has(\"Bolt\" over hand)`",
+        (_, Token::Name) if found.1 == "between" => "write `x in 2..4`",
+        (_, Token::Operator(Operator::Divide)) if before.0 == found.0 => "a comment starts with `#`",
         (Token::Operator(_) | Token::Comma, Token::EndOfLine) => CONTINUATION,
         (_, Token::DotDot) => BARE_RANGE,
         (_, Token::Not) => "`not` goes before the whole comparison: `not x in 1..5`",
@@ -79,6 +85,7 @@ pub fn with_form(error: Diagnostic, keyword: &str) -> Diagnostic {
         "deal" => error.with_help(
             "a deal is written `deal hand 7` or `deal hand until CONDITION at most 7`, then any `from`, then any `if`",
         ),
+        "reshuffle" => error.with_help("`reshuffle` stands alone; for a mulligan, reshuffle and then write `deal second 7 if CONDITION`"),
         "known" | "remove" => error.with_help("each card's name goes in its own quotes, with commas between"),
         _ => error,
     }
@@ -98,7 +105,8 @@ pub fn not_a_statement(word: &str, span: Span) -> Diagnostic {
         _ if word.starts_with(char::is_numeric) => {
             "a list ends with its line; to add more cards, start another with `deck`, or put a whole deck list in a file and write `deck from \"list.txt\"`".into()
         }
-        Some(keyword) if keyword.eq_ignore_ascii_case(word) => lower_case(keyword),
+        _ if word == "Deck" => format!("{}; if this file is a deck list, start another and {DECK_FROM}", lower_case("deck")),
+Some(keyword) if keyword.eq_ignore_ascii_case(word) => lower_case(keyword),
         Some(keyword) => format!("did you mean `{keyword}`?"),
         None => format!("a line starts with one of: {}", STATEMENTS.join(", ")),
     };

@@ -30,11 +30,14 @@ impl<'a> Resolver<'a> {
             }
             (_, Some(operator), _, [x, y], None) => self.binary(operator, x, y),
             (_, _, Some(Function::Has), [value], None | Some(Clause::Over(_))) => {
-                let value = self.typed(self.card_type(), value)?;
+                let value = self.infer(value).and_then(|value| self.require_card(value))?;
                 Ok((
                     ExprKind::Has { value: self.compared(value), hand: self.covered(clause, span)? },
                     Type::Boolean,
                 ))
+            }
+            (_, _, Some(Function::Has), [_, _, ..], _) => {
+                wrong("`has(a) and has(b)` for both, or `has(a) or has(b)` for either".into())
             }
             (_, _, Some(Function::Size), [hand], None) => {
                 Ok((ExprKind::Size(self.typed(Type::Hand, hand)?), Type::Integer))
@@ -104,6 +107,18 @@ impl<'a> Resolver<'a> {
             }
             _ => self.require_value(body)?,
         };
+        if !is_per_card
+            && clause.is_some()
+            && self.call_site.is_none()
+            && matches!(*body.kind, ExprKind::Def(..) | ExprKind::Has { .. })
+        {
+            let warning = body
+                .span
+                .warning("this is the same for every card, so `over` does not narrow what it looks at");
+            self.scenario.warn(warning.with_help(
+                "put `over` inside it, as in `has(\"A\" over hand)`, or test each card with `card == \"A\"`",
+            ));
+        }
         let ty = form.gives.unwrap_or(body.ty);
         let blank = if ty == Type::Label { self.scenario.labels.number("") } else { 0 };
         Ok((ExprKind::Aggregate(Aggregation { aggregate, body, rank, domain, blank }), ty))

@@ -23,7 +23,13 @@ impl<'a> Resolver<'a> {
         let Some(Name { text, span }) = self.loose.take() else {
             return Ok(expr);
         };
-        Err(span.error(format!("`{text}` differs from card to card, and no position is given")).with_help(format!(
+        let error = span.error(format!("`{text}` differs from card to card, and no position is given"));
+        let error = match expr.ty {
+            Type::Boolean => error
+                .with_help(format!("to ask whether some card is so, write `any({})`", self.written(&expr))),
+            _ => error,
+        };
+        Err(error.with_help(format!(
             "use an aggregate such as `count`, `sum` or `last`, pick one card with `{text}[1]`, or declare this with `def`"
         )))
     }

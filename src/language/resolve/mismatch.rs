@@ -10,6 +10,15 @@ impl Resolver<'_> {
         if wanted == expr.ty { Ok(expr) } else { Err(self.mismatch(wanted, &expr)) }
     }
 
+    /// For the argument of `has`.
+    pub(super) fn require_card(&self, expr: Expr) -> Result<Expr> {
+        if expr.ty != Type::Boolean {
+            return self.require_type(self.card_type(), expr);
+        }
+        let error = expr.span.error("`has` looks for one card, and this is a condition");
+        Err(error.with_help(format!("write `any({})`", self.written(&expr))))
+    }
+
     /// Fails for a hand.
     pub fn require_value(&self, expr: Expr) -> Result<Expr> {
         match expr.ty {
@@ -32,6 +41,7 @@ impl Resolver<'_> {
         }
         error.with_help(match (wanted, expr.ty, &*core.kind) {
             (_, Type::Hand, ExprKind::Positions(_)) => BARE_RANGE.into(),
+            (Type::Boolean, Type::Hand, _) => format!("join two hands with `+`; for a condition, ask about its cards, as in `any(… over {written})`"),
             (_, Type::Hand, _) => format!("count its cards with `size({written})`, or ask about them, as in `count(… over {written})`"),
             (Type::Hand, ..) => "a hand is named by `deal` or `known`, or is a stretch of positions such as `1..5`".into(),
             (Type::Boolean, Type::Integer, ExprKind::Literal(value)) if !self.scenario.has_named_cards() => {
@@ -39,6 +49,7 @@ impl Resolver<'_> {
             }
             (Type::Boolean, Type::Integer, _) => "compare it with something, as in `x > 0`".into(),
             (Type::Boolean, Type::Label, ExprKind::Literal(_)) => format!("ask `has({written})`, or `card == {written}` of each card"),
+            (Type::Integer, Type::Boolean, ExprKind::Trait(_)) if matches!(*expr.kind, ExprKind::Trait(_)) => format!("count such cards with `count({written})`"),
             (Type::Integer, Type::Boolean, _) => "turn it into a number with `if … then 1 else 0`".into(),
             (Type::Integer, Type::Hexagram, _) => "`bits(…)` gives the same lines as an integer".into(),
             (_, Type::Label, ExprKind::Card) => {
@@ -52,7 +63,14 @@ impl Resolver<'_> {
             (Type::Integer, Type::Label, ExprKind::Literal(_)) if self.scenario.deck.is_empty() && labels.cards().is_empty() => {
                 "declare a named card first, with `card \"Island\" times 4`, `deck standard` or `deck from \"list.txt\"`".into()
             }
-            (Type::Integer, Type::Label, ExprKind::Literal(_)) => "this is a number, so write it without quotes".into(),
+            (Type::Integer, Type::Label, ExprKind::Literal(label)) => match labels.text(*label) {
+                digits if digits.parse::<i64>().is_ok() => "this is a number, so write it without quotes".into(),
+                _ if self.named("poker").is_some() => {
+                    "a `rank` is a number, with J = 11, Q = 12, K = 13 and A = 14; `poker_class` gives names, and `poker` numbers".into()
+                }
+                _ => "the other side is a number, so compare it with one".into(),
+            },
+            (Type::Integer, Type::Label, _) => "names have no order; list those that you mean, as in `x in [\"a\", \"b\"]`".into(),
             _ => format!("write {wanted} here"),
         })
     }
@@ -72,6 +90,15 @@ impl Resolver<'_> {
                     .span
                     .error("`sum` adds integers, but this is a boolean")
                     .with_help("use `count`");
+            }
+            (Type::Boolean, _)
+                if self.catalogue.traits().any(|own| own == written) && self.is_declared(&written) =>
+            {
+                let error = term.span.error(format!(
+                    "`{written}` is {} that a line above declares, and hides the trait",
+                    term.ty
+                ));
+                return error.with_help("give that line another name");
             }
             (Type::Boolean, Type::Integer) if is_per_card => format!("{written} == 1"),
             (Type::Boolean, Type::Label) if is_per_card => format!("{written} == \"…\""),

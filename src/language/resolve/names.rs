@@ -103,15 +103,15 @@ impl<'a> Resolver<'a> {
             let traits = Vec::from_iter(self.catalogue.traits().take(20));
             let help = match (usage(text), typed::closest(text, known.chain(PER_CARD_WORDS).chain(["true", "false"]))) {
                 (Some(usage), _) => format!("write {usage}"),
-_ if text == "choice" => "`choice` stands only in the test after `until` or `while`; elsewhere write a line `choose NAME`".into(),
+                _ if text == "choice" => "`choice` stands only in the test after `until` or `while`; elsewhere write a line `choose NAME`".into(),
                 (_, Some(known)) => format!("did you mean `{known}`?"),
                 _ if labels.card(text).is_some() => format!("a card's name goes in quotes: \"{text}\""),
                 _ if !traits.is_empty() => format!(
-                    "the cards' traits are {}; give them another with `with {text:.40}`, or put a label in quotes",
+                    "the cards' traits are {}; give one another with `card \"NAME\" times 0 with {text:.40}`, or put a label in quotes",
                     traits.join(", ")
                 ),
                 _ if self.scenario.has_named_cards() => format!(
-                    "give cards a trait with `card \"NAME\" with {text:.40}`, or `#{text:.40}` in a list; a label goes in quotes"
+                    "give cards a trait with `card \"NAME\" times 0 with {text:.40}`, or `#{text:.40}` in a list; a label goes in quotes"
                 ),
                 _ if ["rank", "suit"].contains(&text) => "`deck standard` brings `rank` and `suit`".into(),
                 _ => "declare it on an earlier line with `let`, `def` or `param`; a label goes in quotes".into(),

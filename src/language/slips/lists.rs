@@ -2,8 +2,7 @@
 //!
 //! Arithmetic with a name in it, after `times` or in round brackets is taken to be meant.
 
-use super::MOST_WARNINGS;
-use crate::base::{Diagnostic, Span, typed};
+use crate::base::{Diagnostic, Span, limits, typed};
 use crate::language::operators::Operator;
 use crate::language::syntax::{Call, Clause, Expr, ExprKind, Item, Statement, StatementKind};
 use crate::language::token::Token;
@@ -16,7 +15,7 @@ pub fn in_lists(text: &str, tokens: &[(Token, Span)], statements: &[Statement<'_
         .flat_map(cards)
         .filter_map(|item| dash(text, item, true).or_else(|| star(text, item)));
     let of_members = members(statements).into_iter().filter_map(|item| dash(text, item, false));
-    thousands.chain(of_cards).chain(of_members).take(MOST_WARNINGS).collect()
+    thousands.chain(of_cards).chain(of_members).take(limits::WARNINGS).collect()
 }
 
 /// The items of a statement that lists values.

@@ -6,6 +6,3 @@ mod never;
 
 pub use lists::in_lists;
 pub use never::never_true;
-
-/// More warnings than this would bury the result.
-pub const MOST_WARNINGS: usize = 10;

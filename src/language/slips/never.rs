@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::MOST_WARNINGS;
-use crate::base::{Diagnostic, Interval};
+use crate::base::{Diagnostic, Interval, limits};
 use crate::language::Scenario;
 use crate::language::bounds::Bounds;
 use crate::language::expand::Algebra;
@@ -33,7 +32,7 @@ pub fn never_true(scenario: &Scenario, faces: BTreeSet<i64>) -> Vec<Diagnostic> 
         Vec::from_iter(scenario.defs.iter().filter(|def| !def.is_built_in).map(|def| &def.body));
     pending.extend(scenario.expressions());
     let mut warnings = Vec::new();
-    while let Some(expr) = pending.pop().filter(|_| warnings.len() < MOST_WARNINGS) {
+    while let Some(expr) = pending.pop().filter(|_| warnings.len() < limits::WARNINGS) {
         warnings.extend(linter.examine(expr));
         pending.extend(expr.kind.operands());
     }

@@ -47,7 +47,12 @@ impl GivenCards {
                 let known =
                     if scenario.known_cards().next().is_some() { ", besides the known ones" } else { "" };
                 let plural = if shuffles.len() == 1 { "" } else { "s" };
-                Err(format!("this deal takes {} card{plural}{known}, not {}", shuffles.len(), self.0.len()))
+                let well = if scenario.has_choices() { "with best play " } else { "" };
+                Err(format!(
+                    "{well}this deal takes {} card{plural}{known}, not {}",
+                    shuffles.len(),
+                    self.0.len()
+                ))
             }
             None => Ok(played),
         }
