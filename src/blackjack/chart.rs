@@ -48,8 +48,7 @@ pub fn chart(shoe: &Shoe, rules: &Rules) -> Result<Vec<ChartRow>, Error> {
     let columns = for_each_up_card(shoe.cards, |up, rest| openings(up, rest, rules))?;
     let row = |holding: Holding| {
         let cell = |column: &Option<Vec<Opening>>| {
-            let played =
-                |opening: &&Opening| opening.no_natural > 0.0 && Holding::of(opening.cards) == holding;
+            let played = |opening: &&Opening| opening.counted > 0.0 && Holding::of(opening.cards) == holding;
             Advice::over(&column.iter().flatten().filter(played).collect::<Vec<_>>())
         };
         ChartRow { holding, against: columns.each_ref().map(cell) }
@@ -61,7 +60,7 @@ pub fn chart(shoe: &Shoe, rules: &Rules) -> Result<Vec<ChartRow>, Error> {
 
 impl Advice {
     fn over(openings: &[&Opening]) -> Option<Self> {
-        let played: f64 = openings.iter().map(|opening| opening.chance * opening.no_natural).sum();
+        let played: f64 = openings.iter().map(|opening| opening.chance * opening.counted).sum();
         let shares =
             openings.iter().map(|opening| opening.values.map(|value| value * opening.chance / played));
         let values = shares.reduce(|sum, share| sum.zip_with(share, |sum, share| sum + share))?;

@@ -72,21 +72,6 @@ pub fn dealer(shoe: &Shoe, rules: &Rules, up: Card) -> Result<DealerOdds, Error>
     Ok(dealer.play(&[rest])[0])
 }
 
-impl DealerOdds {
-    /// The odds of standing on `points`, leaving out the rounds in which the dealer has a natural.
-    pub(super) fn against(&self, points: u32) -> Odds {
-        let mut odds = Odds { win: self.bust, ..Odds::default() };
-        for (total, chance) in (17..).zip(self.totals) {
-            match points.cmp(&total) {
-                Ordering::Greater => odds.win += chance,
-                Ordering::Equal => odds.push += chance,
-                Ordering::Less => odds.lose += chance,
-            }
-        }
-        odds
-    }
-}
-
 /// A dealer with one up card.
 pub(super) struct Dealer<'a> {
     pub up: CardValue,
@@ -138,6 +123,34 @@ impl<'a> Dealer<'a> {
             TEN => 1.0 - shoe.chance(ACE),
             _ => 1.0,
         }
+    }
+
+    /// The chance that the round goes on past the peek.
+    pub fn goes_on(&self, shoe: Pile) -> f64 {
+        if self.rules.no_hole_card { 1.0 } else { self.no_natural(shoe) }
+    }
+
+    /// The odds of standing on `hand`, which is no natural, leaving out the rounds that end at the peek.
+    pub fn showdown(&self, hand: Pile, dealer: &DealerOdds) -> Odds {
+        let mut odds = Odds {
+            win: dealer.bust,
+            push: 0.0,
+            lose: if self.rules.no_hole_card { dealer.natural } else { 0.0 },
+        };
+        let score = self.score(hand);
+        for (total, chance) in (17..).zip(dealer.totals) {
+            match score.cmp(&total) {
+                Ordering::Greater => odds.win += chance,
+                Ordering::Equal => odds.push += chance,
+                Ordering::Less => odds.lose += chance,
+            }
+        }
+        odds
+    }
+
+    /// What a player's hand that has not bust sets against the dealer's total. A Charlie beats them all.
+    pub fn score(&self, hand: Pile) -> u32 {
+        if self.rules.is_charlie(hand) { 22 } else { hand.total().points }
     }
 
     /// Whether some order of `shoe` leaves the dealer wanting a card.

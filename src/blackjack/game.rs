@@ -1,22 +1,40 @@
 //! A shoe and rules, with how the shoe came about.
 
 use super::cards::Cards;
+use super::pile::Pile;
 use super::{Card, Rules, Shoe, edge};
 use crate::base::{Diagnostic, Result};
 
 pub struct Game {
-    pub decks: u16,
+    pub filling: Filling,
     pub seen: Cards,
     pub shoe: Shoe,
     pub rules: Rules,
 }
 
+/// What a shoe began with.
+#[derive(Clone, Copy)]
+pub enum Filling {
+    Decks(u16),
+    /// Of aces to tens.
+    Counts([u16; 10]),
+}
+
 impl Game {
-    pub fn new(decks: u16, seen: Cards, rules: Rules) -> Result<Self> {
-        let shoe = Shoe::decks(decks)?
-            .without(&seen.0)
-            .map_err(|error| Diagnostic::from(error).prefixed("among those seen"))?;
-        Ok(Self { decks, seen, shoe, rules })
+    pub fn new(filling: Filling, seen: Cards, rules: Rules) -> Result<Self> {
+        let whole = match filling {
+            Filling::Decks(decks) => Shoe::decks(decks)?,
+            Filling::Counts(counts) => Shoe::from_counts(counts),
+        };
+        let shoe =
+            whole.without(&seen.0).map_err(|error| Diagnostic::from(error).prefixed("among those seen"))?;
+        Ok(Self { filling, seen, shoe, rules })
+    }
+
+    /// Whether the values of `cards` against `up` take it as known that the dealer has no natural.
+    pub fn is_after_peek(&self, cards: &[Card], up: Card) -> bool {
+        !self.rules.no_hole_card
+            && !self.rules.surrenders_early(Pile::of(cards.iter().map(|card| card.value())), up.value())
     }
 
     /// How the value of a round, which is `ev`, changes when one card of each value leaves the shoe.

@@ -13,10 +13,10 @@
 //! # Ok::<(), deckmath::Error>(())
 //! ```
 //!
-//! One player faces a dealer who peeks under an ace or a ten. There is no insurance, 21 always
-//! stands, and each decision takes account of every card in the hand. A split hand plays as the
+//! One player faces a dealer who, unless the [`Rules`] say otherwise, peeks under an ace or a ten. [`insurance`]
+//! is a bet of its own. Each decision takes account of every card in the hand. A split hand plays as the
 //! same cards would unsplit, and a pair is always split again while the rules allow: the policy
-//! known as CDZ-. Split aces get one card each, and 21 after a split is not a natural.
+//! known as CDZ-. 21 after a split is not a natural.
 //!
 //! Every function takes the shoe as it was before the cards that it names were dealt, and runs on
 //! the current rayon pool. It returns [`Error::Input`](crate::Error::Input) if the shoe does not
@@ -41,13 +41,15 @@ mod rules;
 mod shoe;
 mod solution;
 mod split;
+mod spread;
 mod values;
 
 pub use card::Card;
 pub use chart::{Advice, ChartRow, Holding, chart};
 pub use dealer::{DealerOdds, dealer};
 pub use odds::Odds;
-pub use round::{Edge, bayes, edge, hand, odds};
-pub use rules::{Doubling, Rules};
+pub use round::{Edge, bayes, edge, hand, insurance, odds};
+pub use rules::{Doubling, EarlySurrender, Rules};
 pub use shoe::Shoe;
+pub use spread::{Spread, spread};
 pub use values::{Action, HandValues};

@@ -44,6 +44,12 @@ impl Pile {
         self
     }
 
+    /// `None` unless it has all of `others`.
+    pub fn less(self, others: Self) -> Option<Self> {
+        let has_all = self.0.iter().zip(others.0).all(|(&own, other)| own >= other);
+        has_all.then(|| Self(std::array::from_fn(|value| self[value] - others[value])))
+    }
+
     pub fn size(self) -> u32 {
         self.0.into_iter().map(u32::from).sum()
     }

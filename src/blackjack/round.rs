@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::heuristic::Update;
-use super::pile::{CardValue, Pile, VALUES};
+use super::pile::{CardValue, Pile, TEN, VALUES};
 use super::shoe::too_small;
 use super::solution::Solution;
 use super::{Card, HandValues, Odds, Rules, Shoe};
@@ -23,7 +23,7 @@ pub struct Edge {
 pub fn edge(shoe: &Shoe, rules: &Rules) -> Result<Edge, Error> {
     let by_up_card = for_each_up_card(shoe.cards, |up, rest| {
         let worth = |opening: &Opening| {
-            let lost_at_peek = if opening.cards.is_natural() { 0.0 } else { 1.0 - opening.no_natural };
+            let lost_at_peek = if opening.cards.is_natural() { 0.0 } else { 1.0 - opening.counted };
             opening.chance * (opening.values.best_with_value().1 - lost_at_peek)
         };
         Ok(openings(up, rest, rules)?.iter().map(worth).sum::<f64>())
@@ -32,6 +32,7 @@ pub fn edge(shoe: &Shoe, rules: &Rules) -> Result<Edge, Error> {
 }
 
 /// What each action is worth with `cards` against `up`, once the dealer is known to have no natural.
+/// Nothing is known of that where there is no hole card, or where these cards may surrender early.
 pub fn hand(shoe: &Shoe, rules: &Rules, cards: &[Card], up: Card) -> Result<HandValues, Error> {
     rules.check()?;
     let rest = shoe.without(cards)?.without(&[up])?.cards;
@@ -46,13 +47,22 @@ pub fn hand(shoe: &Shoe, rules: &Rules, cards: &[Card], up: Card) -> Result<Hand
         Some(pair) => Solution::new(cards.without(pair), up.value(), rest.with(pair), rules),
         None => Solution::new(cards, up.value(), rest, rules),
     }?;
-    let no_natural = solution.dealer.no_natural(rest);
-    if no_natural == 0.0 {
+    let (values, counted) = solution.values(solution.hand(cards))?;
+    if counted == 0.0 {
         return Err(Error::Input(
             "every card left gives the dealer a natural, so the hand is never played".into(),
         ));
     }
-    Ok(solution.values(solution.hand(cards))?.map(|value| value / no_natural))
+    Ok(values.map(|value| value / counted))
+}
+
+/// The expected gain on a unit of insurance, which pays 2 to 1, when the dealer shows an ace.
+pub fn insurance(shoe: &Shoe) -> Result<f64, Error> {
+    let rest = shoe.without(&[Card::Ace])?.cards;
+    if rest.size() == 0 {
+        return Err(too_small("the dealer has no second card"));
+    }
+    Ok(3.0 * rest.chance(TEN) - 1.0)
 }
 
 /// How a round ends when only the player's first card and the up card are known.
@@ -77,11 +87,12 @@ pub fn bayes(shoe: &Shoe, rules: &Rules, mine: Card, up: Card) -> Result<Update,
 }
 
 fn odds_from(mine: CardValue, up: CardValue, rest: Pile, rules: &Rules) -> Result<Odds, Error> {
+    rules.check_charlie()?;
     let first = Pile::of([mine]);
     let solution = Solution::new(first, up, rest, rules)?;
     let mut odds = solution.hand(first).odds();
     for (second, chance) in rest.draws() {
-        let ended_at_peek = chance * (1.0 - solution.dealer.no_natural(rest.without(second)));
+        let ended_at_peek = chance * (1.0 - solution.dealer.goes_on(rest.without(second)));
         if first.with(second).is_natural() {
             odds.push += ended_at_peek;
         } else {
@@ -95,8 +106,8 @@ fn odds_from(mine: CardValue, up: CardValue, rest: Pile, rules: &Rules) -> Resul
 pub(super) struct Opening {
     pub cards: Pile,
     pub chance: f64,
-    /// The chance that the round then goes on past the peek.
-    pub no_natural: f64,
+    /// The chance that the round then comes to a choice, and does not end at the peek.
+    pub counted: f64,
     /// With the rounds that do not counted as nothing.
     pub values: HandValues,
 }
@@ -104,7 +115,11 @@ pub(super) struct Opening {
 /// Every opening that can be dealt from `rest` against `up`.
 pub(super) fn openings(up: CardValue, rest: Pile, rules: &Rules) -> Result<Vec<Opening>, Error> {
     rules.check()?;
-    let solution = Solution::new(Pile::default(), up, rest, rules)?;
+    openings_of(&Solution::new(Pile::default(), up, rest, rules)?)
+}
+
+pub(super) fn openings_of(solution: &Solution<'_>) -> Result<Vec<Opening>, Error> {
+    let rest = solution.hand(Pile::default()).rest;
     let mut deals = Vec::new();
     for (low, first) in rest.draws() {
         for (high, second) in rest.without(low).draws().filter(|&(high, _)| high >= low) {
@@ -113,13 +128,8 @@ pub(super) fn openings(up: CardValue, rest: Pile, rules: &Rules) -> Result<Vec<O
         }
     }
     in_parallel(deals, |(cards, chance)| {
-        let hand = solution.hand(cards);
-        Ok(Opening {
-            cards,
-            chance,
-            no_natural: solution.dealer.no_natural(hand.rest),
-            values: solution.values(hand)?,
-        })
+        let (values, counted) = solution.values(solution.hand(cards))?;
+        Ok(Opening { cards, chance, counted, values })
     })
 }
 

@@ -1,6 +1,6 @@
 //! What differs from one table to the next.
 
-use super::pile::{ACE, CardValue, Total};
+use super::pile::{ACE, CardValue, Pile, Total};
 use crate::base::Error;
 
 /// Beyond this, the alternating sum that values a split would start to lose digits.
@@ -25,6 +25,26 @@ pub struct Rules {
     pub surrender: bool,
     /// What a natural wins for each unit bet. Default: 1.5.
     pub natural_pays: f64,
+    /// Whether the dealer takes a second card only at the end, so that a natural takes doubles and splits too. Default: no.
+    pub no_hole_card: bool,
+    /// When the first two cards may be given up for half the bet, before the peek. Default: never.
+    pub early_surrender: EarlySurrender,
+    /// Whether split aces may hit. They never double. Default: no.
+    pub hit_split_aces: bool,
+    /// So many cards, from 3 to 21, win if they have not bust, unless the dealer has a natural. Default: no such rule.
+    pub charlie: Option<u8>,
+}
+
+/// The up cards against which a hand may be given up before the peek.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EarlySurrender {
+    /// None.
+    Never,
+    /// All.
+    Any,
+    /// All but an ace.
+    NotAce,
 }
 
 /// Which two-card hands may double.
@@ -49,6 +69,10 @@ impl Default for Rules {
             resplit_aces: false,
             surrender: false,
             natural_pays: 1.5,
+            no_hole_card: false,
+            early_surrender: EarlySurrender::Never,
+            hit_split_aces: false,
+            charlie: None,
         }
     }
 }
@@ -63,7 +87,46 @@ impl Rules {
             let message = format!("a natural pays 0 to {HIGHEST_PAYOUT} times the bet, not {natural_pays}");
             return Err(Error::Input(message));
         }
-        Ok(())
+        self.check_charlie()?;
+        let fault = match self {
+            Self { surrender: true, no_hole_card: true, .. } => {
+                "late surrender comes after the peek, and with no hole card there is none; allow early surrender instead"
+            }
+            Self { surrender: true, early_surrender: EarlySurrender::Any, .. } => {
+                "surrender cannot be both late and early against every card; choose one"
+            }
+            Self { hit_split_aces: true, max_hands: 1, .. } => {
+                "split aces cannot hit where no pair may be split"
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::Input(fault.into()))
+    }
+
+    /// Of the rules that can be wrong, only this matters to a player who just hits or stands.
+    pub(super) fn check_charlie(&self) -> Result<(), Error> {
+        match self.charlie {
+            Some(cards @ (..3 | 22..)) => {
+                Err(Error::Input(format!("a Charlie has from 3 to 21 cards, not {cards}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn is_charlie(&self, hand: Pile) -> bool {
+        self.charlie.is_some_and(|cards| hand.size() >= cards.into())
+    }
+
+    /// Only the hope of a Charlie lets a soft 21 draw.
+    pub(super) fn may_hit(&self, hand: Pile) -> bool {
+        let Total { points, soft } = hand.total();
+        (points < 21 || soft && self.charlie.is_some() && !hand.is_natural()) && !self.is_charlie(hand)
+    }
+
+    pub(super) fn surrenders_early(&self, hand: Pile, up: CardValue) -> bool {
+        let is_offered = self.early_surrender == EarlySurrender::Any
+            || self.early_surrender == EarlySurrender::NotAce && up != ACE;
+        is_offered && hand.size() == 2 && !hand.is_natural()
     }
 
     pub(super) fn dealer_draws(&self, Total { points, soft }: Total) -> bool {

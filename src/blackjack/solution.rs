@@ -6,7 +6,8 @@
 //! The peek tells the player something about the hole card, and so about every later draw. Rather
 //! than condition each draw on it, deal the hole card last, which changes no probability, and count
 //! a round as nothing if it then makes a natural. All odds and values here are of that kind. To
-//! condition one, divide it by [`Dealer::no_natural`]; the best action is the same either way.
+//! condition one, divide it by [`Dealer::goes_on`]; the best action is the same either way. With no hole card
+//! there is no peek, and a natural is one more way to lose.
 
 use rustc_hash::FxHashMap;
 
@@ -25,7 +26,7 @@ pub struct Hand {
     /// Where each card in `rest` leads, unless it busts.
     pub next: [Option<u16>; VALUES],
     stand: Odds,
-    /// With the best play afterwards. `None` on 21.
+    /// With the best play afterwards. `None` where it may not hit.
     hit: Option<Odds>,
 }
 
@@ -80,7 +81,7 @@ impl<'a> Solution<'a> {
         self.add(start, rest);
         let mut place = 0;
         while let Some(&Hand { cards, rest, .. }) = self.hands.get(place) {
-            if cards.total().points < 21 {
+            if self.dealer.rules.may_hit(cards) {
                 for value in rest.values().take_while(|&value| cards.with(value).pips() <= 21) {
                     self.hands[place].next[value] = Some(self.add(cards.with(value), rest.without(value)));
                 }
@@ -98,7 +99,7 @@ impl<'a> Solution<'a> {
 
     fn check_supply(&self) -> Result<(), Error> {
         // The last card is the hole card, so it cannot be drawn.
-        let cannot_hit = |hand: &Hand| hand.cards.total().points < 21 && hand.rest.size() < 2;
+        let cannot_hit = |hand: &Hand| self.dealer.rules.may_hit(hand.cards) && hand.rest.size() < 2;
         let Some(hand) =
             self.hands.iter().find(|hand| cannot_hit(hand) || self.dealer.can_run_out(hand.rest))
         else {
@@ -115,9 +116,10 @@ impl<'a> Solution<'a> {
         let shoes: Vec<Pile> = self.hands.iter().map(|hand| hand.rest).collect();
         for (hand, dealer) in self.hands.iter_mut().zip(self.dealer.play(&shoes)) {
             hand.stand = if hand.cards.is_natural() {
-                Odds { win: self.dealer.no_natural(hand.rest), ..Odds::default() }
+                let win = self.dealer.no_natural(hand.rest);
+                Odds { win, push: self.dealer.goes_on(hand.rest) - win, lose: 0.0 }
             } else {
-                dealer.against(hand.cards.total().points)
+                self.dealer.showdown(hand.cards, &dealer)
             };
         }
     }
@@ -125,7 +127,8 @@ impl<'a> Solution<'a> {
     fn value_hitting(&mut self) {
         for place in (0..self.hands.len()).rev() {
             let hand = &self.hands[place];
-            self.hands[place].hit = (hand.cards.total().points < 21).then(|| self.draw(hand, Hand::odds));
+            self.hands[place].hit =
+                self.dealer.rules.may_hit(hand.cards).then(|| self.draw(hand, Hand::odds));
         }
     }
 
@@ -133,9 +136,7 @@ impl<'a> Solution<'a> {
     fn draw(&self, hand: &Hand, then: impl Fn(&Hand) -> Odds) -> Odds {
         Odds::mix(hand.rest.draws().map(|(value, chance)| match hand.next[value] {
             Some(next) => (chance, then(&self.hands[usize::from(next)])),
-            None => {
-                (chance, Odds { lose: self.dealer.no_natural(hand.rest.without(value)), ..Odds::default() })
-            }
+            None => (chance, Odds { lose: self.dealer.goes_on(hand.rest.without(value)), ..Odds::default() }),
         }))
     }
 }

@@ -21,18 +21,39 @@ struct Weights {
 }
 
 impl Solution<'_> {
-    /// The value of each action. To split a pair, the start must be no more than one of its cards.
-    pub fn values(&self, hand: &Hand) -> Result<HandValues, Error> {
-        let (rules, mut values) = (self.dealer.rules, self.plays(hand));
+    /// The value of each action, and the share of rounds that those count: all, if the choice comes before any
+    /// peek. To split a pair, the start must be no more than one of its cards.
+    pub fn values(&self, hand: &Hand) -> Result<(HandValues, f64), Error> {
+        let (rules, mut values, goes_on) =
+            (self.dealer.rules, self.plays(hand), self.dealer.goes_on(hand.rest));
         if hand.cards.is_natural() {
             values.stand *= rules.natural_pays;
         } else if rules.surrender && hand.cards.size() == 2 {
-            values.surrender = Some(-0.5 * self.dealer.no_natural(hand.rest));
+            values.surrender = Some(-0.5 * goes_on);
         }
         if let Some(pair) = hand.cards.pair().filter(|_| rules.max_hands > 1) {
             values.split = Some(value(self, pair)?);
         }
-        Ok(values)
+        Ok(match rules.surrenders_early(hand.cards, self.dealer.up) {
+            true => {
+                (HandValues { surrender: Some(-0.5), ..values.map(|value| value - (1.0 - goes_on)) }, 1.0)
+            }
+            false => (values, goes_on),
+        })
+    }
+
+    /// What a hand does that has come of splitting a `pair`, and is not split again.
+    pub fn action_after_split(&self, pair: CardValue, hand: &Hand) -> Action {
+        let rules = self.dealer.rules;
+        if hand.cards.size() == 1 {
+            return Action::Hit;
+        }
+        if pair == ACE && !rules.hit_split_aces {
+            return Action::Stand;
+        }
+        let plays = self.plays(hand);
+        HandValues { double: plays.double.filter(|_| rules.double_after_split && pair != ACE), ..plays }
+            .best()
     }
 }
 
@@ -93,18 +114,6 @@ struct Split<'a> {
 }
 
 impl Split<'_> {
-    fn action(&self, hand: &Hand) -> Action {
-        if hand.cards.size() == 1 {
-            return Action::Hit;
-        }
-        if self.pair == ACE {
-            return Action::Stand;
-        }
-        let plays = self.solution.plays(hand);
-        let double = plays.double.filter(|_| self.solution.dealer.rules.double_after_split);
-        HandValues { double, ..plays }.best()
-    }
-
     /// The weighted value of one hand, with `aside` other cards of the pair's value out of the shoe.
     fn play(&self, aside: u16, weights: Weights) -> f64 {
         let Solution { dealer, hands, .. } = self.solution;
@@ -122,7 +131,7 @@ impl Split<'_> {
             if weight == 0.0 {
                 continue;
             }
-            let (bet, onward) = match self.action(hand) {
+            let (bet, onward) = match self.solution.action_after_split(self.pair, hand) {
                 Action::Hit => (weight, &mut reached),
                 Action::Double => (2.0 * weight, &mut standing),
                 _ => {
@@ -133,7 +142,7 @@ impl Split<'_> {
             for (value, chance) in rest(hand).draws() {
                 match hand.next[value] {
                     Some(next) => onward[usize::from(next)] += bet * chance,
-                    None => bust += bet * chance * dealer.no_natural(rest(hand).without(value)),
+                    None => bust += bet * chance * dealer.goes_on(rest(hand).without(value)),
                 }
             }
         }
@@ -141,7 +150,7 @@ impl Split<'_> {
         let showdowns = || hands.iter().zip(&standing).filter(|&(_, &bet)| bet != 0.0);
         let shoes: Vec<Pile> = showdowns().map(|(hand, _)| rest(hand)).collect();
         let played = showdowns().zip(dealer.play(&shoes));
-        played.map(|((hand, bet), odds)| bet * odds.against(hand.cards.total().points).margin()).sum::<f64>()
+        played.map(|((hand, bet), odds)| bet * dealer.showdown(hand.cards, &odds).margin()).sum::<f64>()
             - bust
     }
 
@@ -161,7 +170,7 @@ impl Split<'_> {
     }
 
     fn most_pips(&self, hand: &Hand) -> u32 {
-        let action = self.action(hand);
+        let action = self.solution.action_after_split(self.pair, hand);
         let after = |value: CardValue| match hand.next[value] {
             Some(next) if action == Action::Hit => self.most_pips(&self.solution.hands[usize::from(next)]),
             _ => hand.cards.pips() + pips(value),

@@ -33,7 +33,7 @@ impl fmt::Display for Action {
     }
 }
 
-/// The expected gain from each action for a unit first bet, given that the dealer has no natural.
+/// The expected gain from each action for a unit first bet, as [`hand`](super::hand) describes.
 /// An action that is not allowed has `None`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::answer::{Answer, optional, percent, records, signed};
 use crate::blackjack::cards::Cards;
 use crate::blackjack::game::Game;
-use crate::blackjack::{Card, DealerOdds, Edge, HandValues, Odds};
+use crate::blackjack::{Card, DealerOdds, Edge, HandValues, Odds, Spread};
 use crate::report::table::{cells, decimal};
 
 pub const ACTIONS: [&str; 5] = ["stand", "hit", "double", "split", "surrender"];
@@ -71,14 +71,20 @@ pub fn dealer_by_up_card(game: &Game, odds: &[(Card, DealerOdds)]) -> Answer {
 }
 
 pub fn hand(game: &Game, cards: &Cards, up: Card, values: HandValues) -> Answer {
-    let mut json = values_json(&values);
+    let (mut json, is_after_peek) = (values_json(&values), game.is_after_peek(&cards.0, up));
+    json["given_no_blackjack"] = is_after_peek.into();
     json["rules"] = game.json();
     Answer {
         heading: format!("Exact values of {cards} against {up}: {}", game.in_words()),
         rows: values.allowed().map(|(action, value)| cells![action, signed(value)]).collect(),
         conclusion: format!(
-            "Best: {}. Values are for a unit bet, given that the dealer has no blackjack.",
-            values.best()
+            "Best: {}. Values are for a unit bet, {}.",
+            values.best(),
+            if is_after_peek {
+                "given that the dealer has no blackjack"
+            } else {
+                "and the dealer may yet have a blackjack"
+            }
         ),
         csv: records([&json], &[&ACTIONS[..], &["best"]].concat()),
         json,
@@ -86,7 +92,12 @@ pub fn hand(game: &Game, cards: &Cards, up: Card, values: HandValues) -> Answer 
 }
 
 /// `removal` has each value's effect of removal, if that was asked for.
-pub fn edge(game: &Game, Edge { ev, by_up_card }: Edge, removal: Option<Vec<Option<f64>>>) -> Answer {
+pub fn edge(
+    game: &Game,
+    Edge { ev, by_up_card }: Edge,
+    removal: Option<Vec<Option<f64>>>,
+    spread: Option<Spread>,
+) -> Answer {
     let shown = |value: Option<f64>| value.map_or("-".into(), signed);
     let mut rows = vec![cells!["card", "ev as up card"]];
     let mut csv = vec![cells!["quantity", "card", "value"], cells!["ev", "", ev]];
@@ -104,6 +115,22 @@ pub fn edge(game: &Game, Edge { ev, by_up_card }: Edge, removal: Option<Vec<Opti
             json["removal"][card.to_string()] = effect.into();
         }
     }
+    if let Some(Spread { chances, variance }) = spread {
+        rows.extend([Vec::new(), cells!["net gain", "probability"]]);
+        rows.extend(chances.iter().map(|&(net, chance)| {
+            cells![format!("{}{net}", if net > 0.0 { "+" } else { "" }), decimal(chance)]
+        }));
+        rows.extend([
+            Vec::new(),
+            cells!["variance", decimal(variance)],
+            cells!["standard deviation", decimal(variance.sqrt())],
+        ]);
+        csv.push(cells!["variance", "", variance]);
+        csv.extend(chances.iter().map(|(net, chance)| cells!["distribution", net, chance]));
+        json["variance"] = variance.into();
+        json["distribution"] =
+            chances.iter().map(|(net, chance)| json!({"net": net, "probability": chance})).collect();
+    }
     json["rules"] = game.json();
 
     let leader = if ev > 0.0 { "player" } else { "house" };
@@ -117,6 +144,20 @@ pub fn edge(game: &Game, Edge { ev, by_up_card }: Edge, removal: Option<Vec<Opti
         ),
         json,
         csv,
+    }
+}
+
+pub fn insurance(game: &Game, ev: f64) -> Answer {
+    let json = json!({"ev": ev, "rules": game.json()});
+    Answer {
+        heading: format!("Exact value of insurance: {}", game.shoe_in_words()),
+        rows: vec![
+            cells!["dealer has a blackjack", decimal((ev + 1.0) / 3.0)],
+            cells!["ev of a unit", signed(ev)],
+        ],
+        conclusion: format!("Insurance is {}worth taking.", if ev > 0.0 { "" } else { "not " }),
+        csv: records([&json], &["ev"]),
+        json,
     }
 }
 

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::blackjack::Doubling;
-use crate::blackjack::game::Game;
-use crate::report::table::grouped;
+use crate::blackjack::game::{Filling, Game};
+use crate::blackjack::{Doubling, EarlySurrender};
+use crate::report::table::counted;
 
 /// A longer list of seen cards is counted in a heading, not spelled out.
 const MOST_SEEN_LISTED: usize = 8;
@@ -18,9 +18,22 @@ impl Game {
         }
     }
 
-    /// The shoe and the dealer's rule: all that matters if the player only hits or stands.
+    fn early_surrender(&self) -> Option<&'static str> {
+        match self.rules.early_surrender {
+            EarlySurrender::Never => None,
+            EarlySurrender::Any => Some("any"),
+            EarlySurrender::NotAce => Some("not-ace"),
+        }
+    }
+
+    /// The shoe and all rules that matter if the player only hits or stands.
     pub(super) fn shoe_in_words(&self) -> String {
-        let decks = format!("{} deck{}", grouped(self.decks), if self.decks == 1 { "" } else { "s" });
+        let decks = match self.filling {
+            Filling::Decks(decks) => counted(decks.into(), "deck"),
+            Filling::Counts(counts) => {
+                format!("a shoe of {}", counts.map(|count| count.to_string()).join(","))
+            }
+        };
         let seen = &self.seen;
         let less = match seen.0.len() {
             0 => String::new(),
@@ -28,7 +41,9 @@ impl Game {
             cards => format!(" less {cards} cards"),
         };
         let soft17 = if self.rules.hit_soft_17 { "hits" } else { "stands on" };
-        format!("{decks}{less}, dealer {soft17} soft 17")
+        let hole = if self.rules.no_hole_card { ", no hole card" } else { "" };
+        let charlie = self.rules.charlie.map(|cards| format!(", {cards}-card Charlie")).unwrap_or_default();
+        format!("{decks}{less}, dealer {soft17} soft 17{hole}{charlie}")
     }
 
     /// The player's options and the payout.
@@ -39,11 +54,18 @@ impl Game {
             (hands, false) => format!("split to {hands} hands, double after split"),
         };
         let resplit = if self.rules.resplit_aces { ", resplit aces" } else { "" };
-        let surrender = if self.rules.surrender { "late" } else { "no" };
+        let hit = if self.rules.hit_split_aces { ", hit split aces" } else { "" };
+        let surrender = match (self.rules.early_surrender, self.rules.surrender) {
+            (EarlySurrender::Never, false) => "no surrender",
+            (EarlySurrender::Never, true) => "late surrender",
+            (EarlySurrender::Any, _) => "early surrender",
+            (EarlySurrender::NotAce, false) => "early surrender but not to an ace",
+            (EarlySurrender::NotAce, true) => "early surrender but late to an ace",
+        };
         let bet =
             (1..=20).map(f64::from).find(|bet| (self.rules.natural_pays * bet).fract() == 0.0).unwrap_or(1.0);
         let (double, win) = (self.doubling(), self.rules.natural_pays * bet);
-        format!("double {double}, {splits}{resplit}, {surrender} surrender, blackjack pays {win}:{bet}")
+        format!("double {double}, {splits}{resplit}{hit}, {surrender}, blackjack pays {win}:{bet}")
     }
 
     pub(super) fn in_words(&self) -> String {
@@ -52,7 +74,7 @@ impl Game {
 
     pub(super) fn json(&self) -> Value {
         json!({
-            "decks": self.decks,
+            "decks": if let Filling::Decks(decks) = self.filling { Some(decks) } else { None },
             "seen": self.seen.names(),
             "soft17": if self.rules.hit_soft_17 { "hit" } else { "stand" },
             "double": self.doubling(),
@@ -61,6 +83,11 @@ impl Game {
             "resplit_aces": self.rules.resplit_aces,
             "surrender": self.rules.surrender,
             "pays": self.rules.natural_pays,
+            "no_hole_card": self.rules.no_hole_card,
+            "early_surrender": self.early_surrender(),
+            "hit_split_aces": self.rules.hit_split_aces,
+            "charlie": self.rules.charlie,
+            "shoe": self.shoe.counts(),
         })
     }
 }

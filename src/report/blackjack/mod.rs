@@ -11,5 +11,5 @@ mod guesses;
 pub use accuracy::AccuracyReport;
 pub use answer::Answer;
 pub use chart::Chart;
-pub use exact::{dealer, dealer_by_up_card, edge, hand, odds};
+pub use exact::{dealer, dealer_by_up_card, edge, hand, insurance, odds};
 pub use guesses::{bayes_exactly, bayes_from_guesses, combination, guess};

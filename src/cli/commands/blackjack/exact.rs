@@ -4,6 +4,7 @@ use clap::Args;
 use deckmath::blackjack::cards::Cards;
 use deckmath::blackjack::{self, Card};
 use deckmath::report::blackjack as report;
+use deckmath::{Diagnostic, ErrorKind};
 
 use super::game::GameFlags;
 use crate::cli::failure::Result;
@@ -81,6 +82,9 @@ pub struct Edge {
     /// Also give each rank's effect of removal: the change when one such card leaves the shoe
     #[arg(long, visible_alias = "eor")]
     removal: bool,
+    /// Also give the chance of each gain, and the variance. It needs --max-hands 2 or 1
+    #[arg(long)]
+    distribution: bool,
     #[command(flatten)]
     game: GameFlags,
     #[command(flatten)]
@@ -90,9 +94,33 @@ pub struct Edge {
 impl Edge {
     pub fn run(self) -> Result {
         let (output, game) = (self.output.open()?, self.game.set_up()?);
+        let with_flag = |error| match Diagnostic::from(error) {
+            error if error.kind() == ErrorKind::Limit => error.with_help("add `--max-hands 2`"),
+            error => error,
+        };
+        let spread = self
+            .distribution
+            .then(|| busy(|| blackjack::spread(&game.shoe, &game.rules)))
+            .transpose()
+            .map_err(with_flag)?;
         let edge = busy(|| blackjack::edge(&game.shoe, &game.rules))?;
         let removal = self.removal.then(|| busy(|| game.effects_of_removal(edge.ev))).transpose()?;
-        output.report(&report::edge(&game, edge, removal))
+        output.report(&report::edge(&game, edge, removal, spread))
+    }
+}
+
+#[derive(Args)]
+pub struct Insurance {
+    #[command(flatten)]
+    game: GameFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+}
+
+impl Insurance {
+    pub fn run(self) -> Result {
+        let (output, game) = (self.output.open()?, self.game.set_up()?);
+        output.report(&report::insurance(&game, blackjack::insurance(&game.shoe)?))
     }
 }
 

@@ -2,8 +2,8 @@
 
 use clap::{Args, ValueEnum};
 use deckmath::blackjack::cards::Cards;
-use deckmath::blackjack::game::Game;
-use deckmath::blackjack::{Doubling, Rules};
+use deckmath::blackjack::game::{Filling, Game};
+use deckmath::blackjack::{Doubling, EarlySurrender, Rules};
 use deckmath::typed;
 
 use crate::cli::failure::Result;
@@ -24,11 +24,28 @@ enum Double {
     TenToEleven,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Early {
+    Any,
+    NotAce,
+}
+
+fn counts(typed: &str) -> std::result::Result<[u16; 10], String> {
+    let typed = typed::narrow(typed);
+    let counts = typed.split(|c: char| c == ',' || c.is_whitespace()).filter(|count| !count.is_empty());
+    let counts: Option<Vec<u16>> = counts.map(|count| typed::whole_number(count)?.try_into().ok()).collect();
+    let ten = counts.and_then(|counts| counts.try_into().ok());
+    ten.ok_or_else(|| "expected ten counts up to 65535, for A, 2 to 9 and all cards worth ten: one deck is 4,4,4,4,4,4,4,4,4,16".into())
+}
+
 #[derive(Args)]
 pub struct GameFlags {
     /// Decks in the shoe
     #[arg(long, value_name = "N", default_value_t = 6, help_heading = "Rules")]
     decks: u16,
+    /// Any other shoe: the counts of A, 2 to 9, and all cards worth ten
+    #[arg(long, value_name = "COUNTS", value_parser = counts, conflicts_with = "decks", help_heading = "Rules")]
+    shoe: Option<[u16; 10]>,
     /// Cards out of the shoe besides those named, such as 5,5,K
     #[arg(long, value_name = "CARDS", help_heading = "Rules")]
     seen: Vec<Cards>,
@@ -64,6 +81,18 @@ pub struct GameFlags {
     /// Late surrender is allowed
     #[arg(long, help_heading = "Rules")]
     surrender: bool,
+    /// Surrender is allowed before the peek, against these up cards
+    #[arg(long, value_name = "AGAINST", value_enum, ignore_case = true, help_heading = "Rules")]
+    early_surrender: Option<Early>,
+    /// The dealer does not peek, and a blackjack takes doubles and splits too
+    #[arg(long, help_heading = "Rules")]
+    no_hole_card: bool,
+    /// Split aces may hit, but not double
+    #[arg(long, help_heading = "Rules")]
+    hit_split_aces: bool,
+    /// This many cards win if they have not bust
+    #[arg(long, value_name = "N", help_heading = "Rules")]
+    charlie: Option<u8>,
     /// What a blackjack pays
     #[arg(long, value_name = "RATIO", default_value = "3:2", value_parser = typed::ratio, help_heading = "Rules")]
     pays: f64,
@@ -87,6 +116,18 @@ impl GameFlags {
         rules.resplit_aces = self.resplit_aces;
         rules.surrender = self.surrender;
         rules.natural_pays = self.pays;
-        Ok(Game::new(self.decks, Cards::joined(&self.seen), rules)?)
+        rules.early_surrender = match self.early_surrender {
+            None => EarlySurrender::Never,
+            Some(Early::Any) => EarlySurrender::Any,
+            Some(Early::NotAce) => EarlySurrender::NotAce,
+        };
+        rules.no_hole_card = self.no_hole_card;
+        rules.hit_split_aces = self.hit_split_aces;
+        rules.charlie = self.charlie;
+        Ok(Game::new(
+            self.shoe.map_or(Filling::Decks(self.decks), Filling::Counts),
+            Cards::joined(&self.seen),
+            rules,
+        )?)
     }
 }

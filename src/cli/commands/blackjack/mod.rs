@@ -25,6 +25,8 @@ pub enum Command {
     Hand(exact::Hand),
     /// The exact value of a round to the player
     Edge(exact::Edge),
+    /// The exact value of insurance, when the dealer shows an ace
+    Insurance(exact::Insurance),
     /// The strategy chart for a shoe and rules
     Chart(exact::Chart),
     /// The heuristic's error for every first card and up card
@@ -41,6 +43,7 @@ impl Command {
             Self::Dealer(arguments) => arguments.run(),
             Self::Hand(arguments) => arguments.run(),
             Self::Edge(arguments) => arguments.run(),
+            Self::Insurance(arguments) => arguments.run(),
             Self::Chart(arguments) => arguments.run(),
             Self::Compare(arguments) => arguments.run(),
         }
