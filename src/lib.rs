@@ -38,7 +38,8 @@ mod backend;
 
 mod methods;
 
-mod shuffle;
+#[doc(hidden)]
+pub mod shuffle;
 
 pub mod blackjack;
 
@@ -63,4 +64,5 @@ pub use methods::{
 pub use methods::{Reckoning, vary::Variation};
 #[doc(hidden)]
 pub use runs::{bench, part};
+#[doc(inline)]
 pub use shuffle::faro;

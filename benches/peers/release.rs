@@ -18,6 +18,12 @@ pub fn run(peers: &Peers) {
                 race(&format!("{label}, on {on}"), || worked(&mut theirs), || worked(&mut ours));
             assert_eq!(theirs, ours);
         }
+        let job = format!("faro sweep --to 1e7 {flags} --format json");
+        let (mut theirs, mut ours) = (Command::new(&earlier), deckmath(&job));
+        theirs.args(job.split(' '));
+        let (theirs, ours) =
+            race(&format!("faro sweep to 10^7, on {on}"), || worked(&mut theirs), || worked(&mut ours));
+        assert_eq!(theirs, ours);
     }
 }
 
@@ -25,6 +31,6 @@ fn worked(command: &mut Command) -> (Duration, serde_json::Value) {
     let mut result: serde_json::Value = serde_json::from_str(&timed(command).1).expect("JSON");
     (
         Duration::from_secs_f64(result["processors"][0]["seconds"].as_f64().expect("a time")),
-        result["outcomes"].take(),
+        ["outcomes", "order_sum"].map(|field| result[field].take()).into(),
     )
 }

@@ -1,4 +1,4 @@
-//! `enumerate`, `simulate` and `faro sweep`: in one piece, with a checkpoint, or as a shard.
+//! `enumerate`, `simulate` and sweeps: in one piece, with a checkpoint, or as a shard.
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -6,9 +6,11 @@ use std::time::{Duration, Instant};
 use std::{fs, io};
 
 use clap::Args;
-use deckmath::part::{Checkpointer, Part, Shard, Task, TaskResult};
-use deckmath::report::faro::{ROWS_HEADER, Swept, write_row};
+use deckmath::part::{Checkpointer, Part, Sampling, Shard, Task, TaskResult};
+use deckmath::report::faro::Swept;
+use deckmath::report::shuffle::{ROWS_HEADER, RecipeSwept, write_row};
 use deckmath::report::{Counts, Format, Method};
+use deckmath::shuffle::Order;
 use deckmath::{ErrorKind, Options, WorkShare};
 
 use super::failure::{self, Failure, Result, tell};
@@ -57,8 +59,7 @@ impl RunFlags {
             // Shards that run side by side on one machine usually have neighbouring numbers.
             options = options.card(shard.index() - 1);
         }
-        let wants_rows =
-            matches!(task, Task::Sweep(..)) && output.format == Format::Csv && self.shard.is_none();
+        let wants_rows = task.is_sweep() && output.format == Format::Csv && self.shard.is_none();
         let mut part =
             self.resumed(Part::new(task, self.shard.unwrap_or(Shard::WHOLE))?, wants_rows, &output)?;
         let file = self.checkpoint.as_deref().map(Destination::new).transpose()?;
@@ -153,18 +154,22 @@ fn items(task: &Task) -> &'static str {
         Task::Enumerate(_, groups) if groups.is_empty() => "states",
         Task::Enumerate(..) => "hands",
         Task::Simulate(..) => "draws",
-        Task::Sweep(..) => "sizes",
+        Task::Sweep(..) | Task::RecipeSweep(..) => "sizes",
     }
 }
 
 /// Reports a finished job, however many pieces it was done in.
 pub fn present(whole: &Part, shares: &[WorkShare], output: &Output) -> Result {
     match (whole.result()?, whole.task()) {
+        (TaskResult::RecipeOrders(summary), _) => output.report(&RecipeSwept { summary: &summary, shares }),
         (TaskResult::Orders(summary), _) => output.report(&Swept { summary: &summary, shares }),
-        (TaskResult::Counts(scenario, counts), &Task::Simulate(_, draws, seed)) => output.counts(
-            Counts::new(scenario, &counts, Method::Simulate { draws, seed, shares })
-                .with_visited(whole.items_done()),
-        ),
+        (TaskResult::Counts(scenario, counts), &Task::Simulate(_, Sampling { draws, seed, riffles })) => {
+            output.counts(
+                Counts::new(scenario, &counts, Method::Simulate { draws, seed, shares })
+                    .with_riffles(riffles)
+                    .with_visited(whole.items_done()),
+            )
+        }
         (TaskResult::Counts(scenario, counts), _) => output.counts(
             Counts::new(scenario, &counts, Method::Enumerate(shares)).with_visited(whole.items_done()),
         ),
@@ -182,7 +187,7 @@ pub fn stream_rows(
     let written = output.write(|out| {
         let (mut part, mut header, mut written) =
             (Part::new(task.clone(), Shard::WHOLE)?, ROWS_HEADER, Ok(()));
-        let row = |cards, order| {
+        let row = |cards, order: Order<'_>| {
             written = out
                 .write_all(std::mem::take(&mut header).as_bytes())
                 .and_then(|()| write_row(out, cards, order));
@@ -199,8 +204,11 @@ pub fn stream_rows(
 }
 
 fn draw_sweep(whole: &Part, output: &Output) -> Result {
-    let TaskResult::Orders(summary) = whole.result()? else { return Ok(()) };
-    output.draw(&Swept { summary: &summary, shares: &[] })
+    match whole.result()? {
+        TaskResult::Orders(summary) => output.draw(&Swept { summary: &summary, shares: &[] }),
+        TaskResult::RecipeOrders(summary) => output.draw(&RecipeSwept { summary: &summary, shares: &[] }),
+        TaskResult::Counts(..) => Ok(()),
+    }
 }
 
 struct Saver {
@@ -232,7 +240,7 @@ impl Saver {
 }
 
 impl Checkpointer for Saver {
-    fn row(&mut self, cards: u64, order: u64) -> ControlFlow<()> {
+    fn row(&mut self, cards: u64, order: Order<'_>) -> ControlFlow<()> {
         let written: io::Result<()> = self.spool.as_mut().map_or(Ok(()), |spool| spool.row(cards, order));
         self.go_on(written.map_err(Failure::from))
     }

@@ -7,6 +7,7 @@ mod flags;
 mod long_run;
 mod output;
 mod progress;
+mod shuffles;
 mod signals;
 mod strategy;
 

@@ -39,6 +39,8 @@ pub mod scenarios;
 pub mod search;
 mod shares;
 #[doc(hidden)]
+pub mod shuffle;
+#[doc(hidden)]
 pub mod strategy;
 #[doc(hidden)]
 pub mod table;

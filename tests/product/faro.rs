@@ -167,17 +167,20 @@ fn the_gpu_agrees_with_the_cpu_up_to_its_limit_and_then_hands_over() {
     for (from, to, shuffle) in [
         (2, 60_000, Shuffle::Out),
         (1_194_000, 1_195_000, Shuffle::In),
-        ((1 << 32) - 6000, (1 << 32) - 1, Shuffle::In),
+        ((1 << 32) - 6000, (1 << 32) + 6000, Shuffle::In),
+        ((1 << 48) - 600, (1 << 48) + 600, Shuffle::In),
     ] {
         let run = faro::sweep(from..=to, shuffle, &gpu).unwrap();
         assert!(matches!(&run.stints[..], [stint] if matches!(stint.processor, deckmath::Processor::Gpu(_))));
         assert!(run.summary == swept(from, to, shuffle), "from {from}");
     }
-    let across = "faro sweep --from 4294966296 --to 4294967494";
+    let across = "faro sweep --from 562949953420312 --to 562949953421510";
     let on = |backend| finish(&mut deckmath(&format!("{across} --format csv --backend {backend}")), "");
     let (cpu, gpu) = (on("cpu"), on("gpu"));
     assert_eq!((gpu.status, gpu.stdout), (0, cpu.stdout));
-    assert!(gpu.stderr.contains("note: the GPU takes only sizes below 2^32") && cpu.stderr.is_empty());
+    assert!(
+        gpu.stderr.contains("note: the GPU takes only sizes below 562949953421312") && cpu.stderr.is_empty()
+    );
     let processors = &json(&format!("{across} --backend gpu"), "")["processors"];
     assert_eq!([&processors[0]["items"], &processors[1]["items"]], ["500", "100"]);
 }

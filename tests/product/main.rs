@@ -5,6 +5,7 @@ mod blackjack;
 mod blackjack_heuristic;
 mod blackjack_oracle;
 mod blackjack_reference;
+mod blackjack_rules;
 mod cast;
 mod choices;
 mod command_line;
@@ -32,6 +33,7 @@ mod own_games;
 mod pictures;
 mod results;
 mod search;
+mod shuffles;
 mod slips;
 #[cfg(target_os = "linux")]
 mod stopping;

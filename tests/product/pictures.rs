@@ -22,6 +22,9 @@ fn each_picture_is_drawn_as_approved() {
         ("scarf_cycles", "faro trace 52 --shuffle out --colour cycle", ""),
         ("scarf_following", "faro trace 10 --follow 3", ""),
         ("sweep", "faro sweep --to 200", ""),
+        ("recipe_scarf", "shuffle apply monge cut:1 --cards 9", ""),
+        ("recipe_sweep", "shuffle sweep under-down --to 200", ""),
+        ("riffles", "shuffle riffle 52", ""),
         ("blackjack_chart", "blackjack chart", ""),
         ("blackjack_guesses", "blackjack compare", ""),
     ] {

@@ -30,7 +30,11 @@ impl Kernel {
         Err(Diagnostic::no_adapter())
     }
 
-    pub fn submit(&mut self, _: &[u32], _: u32, _: usize) -> Result<Ticket> {
+    pub fn with_passes(_: Device, _: String, _: &[&str], _: Vec<u32>, _: usize, _: &Watch) -> Result<Self> {
+        Err(Diagnostic::no_adapter())
+    }
+
+    pub fn submit(&mut self, _: &[u32], _: &[u32], _: usize, _: usize) -> Result<Ticket> {
         Err(Diagnostic::no_adapter())
     }
 

@@ -11,8 +11,11 @@ use crate::base::Result;
 /// What one dispatch needs.
 pub struct Batch {
     pub arguments: Vec<u32>,
-    pub workgroups: u32,
+    /// For each pass.
+    pub workgroups: Vec<u32>,
     pub output_words: usize,
+    /// Words after the output that start as zero too, but are not read back.
+    pub scratch_words: usize,
 }
 
 /// The host's half of a shader.
@@ -68,11 +71,12 @@ impl<S: Shader> Batches<S> {
             && self.queue.len() < IN_FLIGHT
         {
             let items = start..self.shader.end_of_batch(self.pace.next(&(start..remaining.end)));
-            let Batch { arguments, workgroups, output_words } = self.shader.batch(items.clone());
+            let Batch { arguments, workgroups, output_words, scratch_words } =
+                self.shader.batch(items.clone());
             let since = (Instant::now(), remaining.start);
             self.queue.push_back(Queued {
                 items,
-                ticket: self.kernel.submit(&arguments, workgroups, output_words)?,
+                ticket: self.kernel.submit(&arguments, &workgroups, output_words, scratch_words)?,
                 since,
             });
         }

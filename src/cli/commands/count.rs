@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use clap::Args;
 use deckmath::Options;
-use deckmath::part::{Part, Task};
+use deckmath::part::{Part, Sampling, Task};
 use deckmath::report::{Counts, Method};
 
 use crate::cli::failure::{self, Failure, Result, tell};
@@ -93,9 +93,12 @@ impl Exact {
 pub struct Simulate {
     #[command(flatten)]
     scenario: ScenarioFlags,
-    /// How many random states to play
-    #[arg(long, value_name = "N", default_value = "1e7", value_parser = positive)]
-    draws: u64,
+    /// How many random states to play [default: 1e7, or 1e6 with --riffles]
+    #[arg(long, value_name = "N", value_parser = positive)]
+    draws: Option<u64>,
+    /// Deal from the deck in the order written, after only this many random riffles
+    #[arg(long, value_name = "M")]
+    riffles: Option<u32>,
     #[command(flatten)]
     seed: SeedFlag,
     #[command(flatten)]
@@ -104,7 +107,9 @@ pub struct Simulate {
 
 impl Simulate {
     pub fn run(self) -> Result {
-        self.run.run(Task::Simulate(self.scenario.load()?, self.draws, self.seed()?))
+        let (riffles, scenario) = (self.riffles, self.scenario.load()?);
+        let draws = self.draws.unwrap_or(if riffles.is_some() { 1_000_000 } else { 10_000_000 });
+        self.run.run(Task::Simulate(scenario, Sampling { draws, seed: self.seed()?, riffles }))
     }
 
     /// A run that is resumed goes on with the seed that it began with.
@@ -113,7 +118,7 @@ impl Simulate {
             (None, _) if self.run.shard.is_some() => {
                 Err(Failure::bad_input("--shard needs --seed, the same for every shard"))
             }
-            (None, Some(&Task::Simulate(_, _, seed))) => Ok(seed),
+            (None, Some(&Task::Simulate(_, Sampling { seed, .. }))) => Ok(seed),
             _ => Ok(self.seed.announced()),
         }
     }

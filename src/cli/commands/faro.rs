@@ -9,6 +9,7 @@ use deckmath::report::faro as report;
 use crate::cli::failure::Result;
 use crate::cli::long_run::RunFlags;
 use crate::cli::output::{OutputFlags, PlotFlags};
+use crate::cli::shuffles::{ScarfFlags, SizeFlags, number, size};
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -47,17 +48,15 @@ impl Arguments {
                 let (inward, outward) = (faro::order(cards, Shuffle::In)?, faro::order(cards, Shuffle::Out)?);
                 output.open()?.report(&report::Orders { cards, asked: shuffle.get(), inward, outward })
             }
-            Command::Trace(Trace { deck, shuffle, sequence, output, colour, follow, numbers }) => {
-                let colouring = match colour {
-                    _ if let Some(card) = follow => report::Colouring::Following(card),
-                    Colour::Card => report::Colouring::Card,
-                    Colour::Cycle => report::Colouring::Cycle,
-                };
-                output.open()?.report(
-                    &report::Trace::new(deck.cards, shuffle.get(), sequence.map(|typed| typed.0), colouring)?
-                        .numbered(numbers),
-                )
-            }
+            Command::Trace(Trace { deck, shuffle, sequence, output, scarf }) => output.open()?.report(
+                &report::Trace::new(
+                    deck.cards,
+                    shuffle.get(),
+                    sequence.map(|typed| typed.0),
+                    scarf.colouring(),
+                )?
+                .numbered(scarf.numbers),
+            ),
             Command::Cycles(OneDeck { deck: Deck { cards }, shuffle, output }) => {
                 let (output, cycles) = (output.open()?, faro::cycles(cards, shuffle.get())?);
                 output.report(&report::Cycles {
@@ -66,7 +65,7 @@ impl Arguments {
                     cycles,
                 })
             }
-            Command::Sweep(Sweep { from, to, shuffle, run }) => {
+            Command::Sweep(Sweep { sizes: SizeFlags { from, to }, shuffle, run }) => {
                 run.run(Task::Sweep(from..=to, shuffle.get()))
             }
             Command::Move(Move { deck: Deck { cards }, from, to, output }) => output
@@ -110,16 +109,6 @@ struct Deck {
     /// Cards in the deck, from 2 to 2^64 - 2
     #[arg(value_name = "N", value_parser = size, allow_negative_numbers = true)]
     cards: u64,
-}
-
-/// The library checks the range of whatever fits its types; `range` is for what does not.
-fn number<T: TryFrom<i128>>(typed: &str, range: &str) -> std::result::Result<T, String> {
-    let number = deckmath::typed::whole_number(typed).and_then(|number| number.try_into().ok());
-    number.ok_or_else(|| format!("expected a whole number from {range}"))
-}
-
-fn size(typed: &str) -> std::result::Result<u64, String> {
-    number(typed, "2 to 18446744073709551614 (2^64 - 2), such as 52, 1_000_000 or 1e6")
 }
 
 #[derive(Args)]
@@ -172,15 +161,8 @@ struct Trace {
     sequence: Option<Sequence>,
     #[command(flatten)]
     output: PlotFlags,
-    /// What the scarf's colours show
-    #[arg(long, alias = "color", value_enum, ignore_case = true, default_value = "card", requires = "plot")]
-    colour: Colour,
-    /// Make this card stand out in the scarf, with its position after each shuffle
-    #[arg(long, value_name = "CARD", requires = "plot", conflicts_with_all = ["colour", "numbers"])]
-    follow: Option<u64>,
-    /// Write each card's number on its stitches
-    #[arg(long, requires = "plot")]
-    numbers: bool,
+    #[command(flatten)]
+    scarf: ScarfFlags,
 }
 
 #[derive(Clone)]
@@ -195,22 +177,10 @@ fn sequence(typed: &str) -> std::result::Result<Sequence, String> {
     deckmath::typed::narrow(typed).chars().map(shuffle).collect::<std::result::Result<_, _>>().map(Sequence)
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Colour {
-    /// Each card has its own colour, from blue for the top card to red for the bottom
-    Card,
-    /// Each cycle has a colour, in lighter shades for the cards further round it
-    Cycle,
-}
-
 #[derive(Args)]
 struct Sweep {
-    /// The smallest size
-    #[arg(long, value_name = "A", default_value = "2", value_parser = size, allow_negative_numbers = true)]
-    from: u64,
-    /// The largest size, such as 5798, 1_000_000 or 1e9
-    #[arg(long, value_name = "B", value_parser = size, allow_negative_numbers = true)]
-    to: u64,
+    #[command(flatten)]
+    sizes: SizeFlags,
     #[command(flatten)]
     shuffle: ShuffleFlag,
     #[command(flatten)]

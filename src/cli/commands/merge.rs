@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use deckmath::part::{Part, Task};
+use deckmath::part::Part;
 use deckmath::report::Format;
 
 use crate::cli::failure::{Failure, Result, tell};
@@ -31,7 +31,7 @@ impl Arguments {
         let whole = busy(|| {
             Part::merge(self.files.iter().map(|path| Ok((path.display().to_string(), read_part(path)?))))
         })?;
-        if !matches!((whole.task(), output.format), (Task::Sweep(..), Format::Csv)) {
+        if !whole.task().is_sweep() || output.format != Format::Csv {
             return present(&whole, &[], &output);
         }
         tell("note: shards hold sums, not rows; sweeping again for the CSV");

@@ -10,6 +10,7 @@ mod merge;
 mod run;
 mod scenarios;
 mod search;
+mod shuffle;
 mod verify;
 
 use std::ffi::OsString;
@@ -39,6 +40,7 @@ Examples:
   deckmath compare open fixed fair
   deckmath cast fixed --cards 1,3,8,2r,4r,6r
   deckmath faro order 52
+  deckmath shuffle riffle 52
   deckmath blackjack hand 10,6 --up 10";
 
 #[derive(Subcommand)]
@@ -59,11 +61,12 @@ enum Command {
     Search(search::Arguments),
     /// Play one deal, and show what the rules do to it
     Cast(cast::Arguments),
-
     /// List the built-in scenarios, or print the source of one
     Scenarios(scenarios::Arguments),
     /// Perfect shuffles: orders, traces, cycles and sweeps
     Faro(faro::Arguments),
+    /// Any shuffle: apply a recipe, sweep it, find its group, or count riffles
+    Shuffle(shuffle::Arguments),
     /// Blackjack: a heuristic model, and the exact odds that it guesses at
     #[command(subcommand)]
     Blackjack(blackjack::Command),
@@ -106,9 +109,9 @@ impl Cli {
             Command::Compare(arguments) => arguments.run(),
             Command::Search(arguments) => arguments.run(),
             Command::Cast(arguments) => arguments.run(),
-
             Command::Scenarios(arguments) => arguments.run(),
             Command::Faro(arguments) => arguments.run(),
+            Command::Shuffle(arguments) => arguments.run(),
             Command::Blackjack(command) => command.run(),
             Command::Devices(arguments) => arguments.run(),
             Command::Bench(arguments) => arguments.run(),

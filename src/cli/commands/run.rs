@@ -50,6 +50,11 @@ impl Arguments {
                 strategy.write(&scenario, &limits),
             ]);
         }
+        for variation in
+            self.vary.iter().filter(|own| self.scenario.settings.iter().any(|set| set.name() == own.name))
+        {
+            tell(&format!("note: --vary {0} takes the place of --set {0}", variation.name));
+        }
         let points =
             watched(options, "settings", |options| scenario.vary(&self.vary, self.draws, seed, options))?;
         let varied = Varied::new(&scenario, &self.vary, &points);

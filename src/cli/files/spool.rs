@@ -8,7 +8,8 @@ use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use deckmath::part::RowsMark;
-use deckmath::report::faro::{ROWS_HEADER, write_row};
+use deckmath::report::shuffle::{ROWS_HEADER, write_row};
+use deckmath::shuffle::Order;
 
 use super::claims::{Role, claim};
 use super::input::require_plain_file;
@@ -59,7 +60,7 @@ impl Spool {
         Ok(Self(spool))
     }
 
-    pub fn row(&mut self, cards: u64, order: u64) -> io::Result<()> {
+    pub fn row(&mut self, cards: u64, order: Order<'_>) -> io::Result<()> {
         write_row(&mut self.0, cards, order)
     }
 

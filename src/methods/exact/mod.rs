@@ -123,6 +123,12 @@ fn count(
     }
     if let Some(visit) = visit.as_ref().filter(|visit| visit.work <= most_work) {
         result = race.run(visit.work);
+        if result.is_err() && visit.work > MOST_WORK / 10.0 {
+            watch.note(format!(
+                "visiting {} hands, which takes a while; `simulate` gives an estimate at once",
+                Count::from(visit.hands).roughly()
+            ));
+        }
         if result.is_err()
             && let Some(bins) = visit.count(program, options)?
         {

@@ -72,7 +72,8 @@ impl Shader for Draws {
             arguments: [self.seed, self.seed >> 32, draws.start, draws.start >> 32, count]
                 .map(|word| word as u32)
                 .into(),
-            workgroups: count.div_ceil(WORKGROUP_DRAWS) as u32,
+            workgroups: vec![count.div_ceil(WORKGROUP_DRAWS) as u32],
+            scratch_words: 0,
             output_words: wgsl::histogram_words(self.bins),
         }
     }

@@ -4,11 +4,14 @@ mod cpu;
 mod games;
 mod gpu;
 mod random;
+mod riffled;
 mod state;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use self::games::Games;
+use self::riffled::{RIFFLES, Riffler};
 pub use self::state::{Shuffler, State};
 use crate::backend::{Engine, Job, Options, job};
 use crate::base::{ErrorKind, Result, Watch};
@@ -64,6 +67,8 @@ pub struct Simulation<'a> {
     strategy: Option<Strategy>,
     programs: Vec<Program>,
     seed: u64,
+    /// `None` for a fair shuffle.
+    riffles: Option<u32>,
 }
 
 impl<'a> Simulation<'a> {
@@ -74,7 +79,17 @@ impl<'a> Simulation<'a> {
             programs: if strategy.is_some() { Vec::new() } else { Program::all(scenario) },
             strategy,
             seed,
+            riffles: None,
         })
+    }
+
+    pub fn after_riffles(self, riffles: Option<u32>) -> Result<Self> {
+        match riffles.filter(|riffles| !RIFFLES.contains(riffles)) {
+            Some(many) => Err(ErrorKind::Limit
+                .says(format!("a deck is riffled at most {} times, not {many}", RIFFLES.end()))
+                .with_help("so many make any deck random; leave them out for a fair shuffle")),
+            None => Ok(Self { riffles, ..self }),
+        }
     }
 }
 
@@ -89,9 +104,23 @@ impl Job for Simulation<'_> {
     }
 
     fn cpu(&self, watch: &Watch) -> Result<Box<dyn Engine<Vec<u64>> + '_>> {
-        match &self.strategy {
-            Some(strategy) => Ok(Box::new(games::Games::new(self.scenario, strategy, self.seed))),
-            None => together::engine(&self.programs, |program| cpu::Passes::new(program, self.seed, watch)),
+        let Self { scenario, seed, .. } = *self;
+        let shuffler = Shuffler::new(scenario, seed);
+        match (self.strategy.as_ref(), self.riffles) {
+            (strategy, Some(riffles)) => {
+                let riffler = Riffler { scenario, strategy, shuffler, seed, riffles };
+                Ok(Box::new(Games::new(move |draw, bins| riffler.count(draw, bins))))
+            }
+            (Some(strategy), None) => Ok(Box::new(Games::new(move |draw, bins| {
+                let state = shuffler.state(draw);
+                strategy
+                    .play(scenario, &state.chances, state.dealer())
+                    .into_iter()
+                    .for_each(|bin| bins[bin] += 1);
+            }))),
+            (None, None) => {
+                together::engine(&self.programs, |program| cpu::Passes::new(program, self.seed, watch))
+            }
         }
     }
 
@@ -100,6 +129,9 @@ impl Job for Simulation<'_> {
         device: crate::backend::gpu::Device,
         watch: &Watch,
     ) -> Result<Box<dyn Engine<Vec<u64>> + '_>> {
+        if self.riffles.is_some() {
+            return Err(ErrorKind::Limit.says("riffles are played card by card, on the CPU"));
+        }
         if self.strategy.is_some() {
             return Err(ErrorKind::Limit
                 .says("a strategy is a table too large for a shader, so choices are played on the CPU"));

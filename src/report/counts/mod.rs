@@ -15,7 +15,7 @@ use super::Report;
 use super::outcomes::fairness_to_show;
 use super::picture::{self, Canvas, Picture, Series};
 use super::scenarios::{circumstances, title};
-use super::table::grouped;
+use super::table::{counted, grouped};
 use crate::backend::WorkShare;
 use crate::base::Result;
 use crate::language::Scenario;
@@ -28,6 +28,7 @@ pub struct Counts<'a> {
     pub(super) distribution: &'a Distribution,
     method: Method<'a>,
     visited: u64,
+    riffles: Option<u32>,
     warnings: Option<&'a [String]>,
 }
 
@@ -67,6 +68,7 @@ impl<'a> Counts<'a> {
             distribution,
             method,
             visited: method.shares().iter().map(|share| share.items).sum(),
+            riffles: None,
             warnings: None,
         }
     }
@@ -85,6 +87,12 @@ impl<'a> Counts<'a> {
     #[doc(hidden)]
     pub fn with_visited(self, visited: u64) -> Self {
         Self { visited, ..self }
+    }
+
+    /// For a simulation whose deck had only so many riffles.
+    #[doc(hidden)]
+    pub fn with_riffles(self, riffles: Option<u32>) -> Self {
+        Self { riffles, ..self }
     }
 
     /// With all that the user was told, in place of the scenario's own warnings.
@@ -124,7 +132,13 @@ impl<'a> Counts<'a> {
     fn panel(&self, figures: Figures<'_>, is_first: bool) -> Canvas {
         let shown = match self.method {
             Method::Simulate { draws, .. } => {
-                format!("Share of each outcome in {} random draws", grouped(draws))
+                let riffled =
+                    self.riffles.map(|riffles| format!(", after {}", counted(riffles.into(), "riffle")));
+                format!(
+                    "Share of each outcome in {} random draws{}",
+                    grouped(draws),
+                    riffled.unwrap_or_default()
+                )
             }
             _ => "Exact probability of each outcome".into(),
         };

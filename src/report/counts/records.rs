@@ -58,6 +58,7 @@ pub fn json(counts: &Counts<'_>) -> impl Serialize + use<> {
         about["draws"] = draws.to_string().into();
         about["seed"] = seed.to_string().into();
         about["confidence"] = 0.95.into();
+        about["riffles"] = counts.riffles.into();
     }
     about["visited"] = (!is_exact).then(|| counts.visited.to_string()).into();
     about["params"] = params_json(scenario.params()).into();

@@ -177,6 +177,9 @@ fn facts(counts: &Counts<'_>) -> Vec<Vec<String>> {
             cells!["draws", format!("{}, so this is an estimate", grouped(draws))],
             cells!["seed", seed],
         ]);
+        facts.extend(
+            counts.riffles.map(|riffles| cells!["riffles", format!("{riffles}, from the order written")]),
+        );
         played = draws.into();
     }
     if let Some(share) = total.share_of(&played).filter(|_| *total != played) {

@@ -6,7 +6,7 @@ use std::io::Write;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::density;
+use super::chart;
 use super::names::{formulas, line_name};
 use crate::backend::WorkShare;
 use crate::base::Result;
@@ -18,13 +18,6 @@ use crate::shuffle::faro::{Line, Summary};
 
 /// JSON has the rest.
 const LINES_IN_TABLE: usize = 12;
-
-pub const ROWS_HEADER: &str = "cards,order\n";
-
-/// One row of the CSV that lists every size.
-pub fn write_row(out: &mut dyn Write, cards: u64, order: u64) -> io::Result<()> {
-    writeln!(out, "{cards},{order}")
-}
 
 pub struct Swept<'a> {
     pub summary: &'a Summary,
@@ -56,7 +49,7 @@ fn figures(line: &Line) -> (u64, u64, f64) {
 
 impl Report for Swept<'_> {
     fn picture(&self) -> Result<Picture> {
-        Ok(density::draw(self.summary).finish())
+        Ok(chart::draw(self.summary).finish())
     }
 
     fn table(&self, out: &mut dyn Write) -> io::Result<()> {

@@ -6,10 +6,10 @@ use std::{io, iter};
 use serde::Serialize;
 
 use super::names::letter;
-use super::scarf::{self, Colouring};
 use crate::base::Result;
 use crate::report::Report;
 use crate::report::picture::Picture;
+use crate::report::shuffle::{Colouring, scarf};
 use crate::report::table::{cells, counted, grouped};
 use crate::shuffle::faro::{self, Shuffle};
 
@@ -68,8 +68,10 @@ impl Trace {
 
 impl Report for Trace {
     fn picture(&self) -> Result<Picture> {
-        Ok(scarf::draw(&self.heading(), &self.decks, self.colouring, self.has_numbers, self.cycles_of)?
-            .finish())
+        let cycles = || {
+            Ok((faro::cycles(self.cards() as u64, self.cycles_of)?, format!("{}-shuffle", self.cycles_of)))
+        };
+        Ok(scarf::draw(&self.heading(), &self.decks, self.colouring, self.has_numbers, cycles)?.finish())
     }
 
     fn table(&self, out: &mut dyn Write) -> io::Result<()> {

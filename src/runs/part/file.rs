@@ -8,17 +8,18 @@ use std::io::{BufRead, BufReader, Read};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Part, PartTally, RowsMark, Shard, Task};
+use super::{Part, PartTally, RowsMark, Sampling, Shard, Task};
 use crate::backend::Options;
 use crate::base::{ErrorKind, Result};
 use crate::language::{Scenario, Source};
 use crate::methods::enumerate::HandGroups;
-use crate::shuffle::faro::{Shuffle, sweep};
+use crate::shuffle::faro::Shuffle;
+use crate::shuffle::sweep;
 
 const FORMAT: &str = "deckmath-part";
-/// Version 2 adds the enumeration of unordered hands, and version 3 deck lists and several questions. A job
-/// is written in the lowest version that holds it.
-const VERSIONS: std::ops::RangeInclusive<u32> = 1..=3;
+/// Version 2 adds the enumeration of unordered hands, version 3 deck lists and several questions, and version 4
+/// riffles and recipes. A job is written in the lowest version that holds it.
+const VERSIONS: std::ops::RangeInclusive<u32> = 1..=4;
 const MOST_HEADER_BYTES: u64 = 1024;
 /// Twice what 2^20 outcomes and the longest scenario can take.
 const MOST_BODY_BYTES: u64 = 96 << 20;
@@ -47,10 +48,31 @@ struct Body {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum StoredJob {
-    Enumerate { scenario: StoredScenario },
-    EnumerateHands { scenario: StoredScenario, groups: HandGroups },
-    Simulate { scenario: StoredScenario, draws: u64, seed: u64 },
-    Sweep { from: u64, to: u64, out_shuffle: bool },
+    Enumerate {
+        scenario: StoredScenario,
+    },
+    EnumerateHands {
+        scenario: StoredScenario,
+        groups: HandGroups,
+    },
+    Simulate {
+        scenario: StoredScenario,
+        draws: u64,
+        seed: u64,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        riffles: Option<u32>,
+    },
+    Sweep {
+        from: u64,
+        to: u64,
+        out_shuffle: bool,
+    },
+    RecipeSweep {
+        from: u64,
+        to: u64,
+        step: u64,
+        recipe: String,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -84,6 +106,13 @@ impl Part {
         };
         let Self { task, shard, range, next, rows, .. } = self;
         let version = match task.scenario() {
+            _ if matches!(
+                task,
+                Task::RecipeSweep(..) | Task::Simulate(_, Sampling { riffles: Some(_), .. })
+            ) =>
+            {
+                4
+            }
             Some(scenario) if scenario.questions.len() > 1 || scenario.source().lists().next().is_some() => 3,
             _ if task.hand_groups().is_some_and(|groups| !groups.is_empty()) => 2,
             _ => 1,
@@ -205,8 +234,11 @@ impl From<&Task> for StoredJob {
             Task::Enumerate(ref scenario, ref groups) => {
                 Self::EnumerateHands { scenario: rules(scenario), groups: groups.clone() }
             }
-            Task::Simulate(ref scenario, draws, seed) => {
-                Self::Simulate { scenario: rules(scenario), draws, seed }
+            Task::Simulate(ref scenario, Sampling { draws, seed, riffles }) => {
+                Self::Simulate { scenario: rules(scenario), draws, seed, riffles }
+            }
+            Task::RecipeSweep(ref sizes, step, ref recipe) => {
+                Self::RecipeSweep { from: *sizes.start(), to: *sizes.end(), step, recipe: recipe.to_string() }
             }
             Task::Sweep(ref sizes, shuffle) => {
                 Self::Sweep { from: *sizes.start(), to: *sizes.end(), out_shuffle: shuffle == Shuffle::Out }
@@ -230,7 +262,12 @@ impl StoredJob {
                 }
                 Task::Enumerate(scenario, groups)
             }
-            Self::Simulate { scenario, draws, seed } => Task::Simulate(checked(scenario)?, draws, seed),
+            Self::Simulate { scenario, draws, seed, riffles } => {
+                Task::Simulate(checked(scenario)?, Sampling { draws, seed, riffles })
+            }
+            Self::RecipeSweep { from, to, step, recipe } => {
+                Task::RecipeSweep(from..=to, step, recipe.parse()?)
+            }
             Self::Sweep { from, to, out_shuffle } => {
                 Task::Sweep(from..=to, if out_shuffle { Shuffle::Out } else { Shuffle::In })
             }
@@ -249,6 +286,7 @@ mod tests {
         let samples = [
             &include_bytes!("../../../tests/data/v1/simulate-1.shard")[..],
             include_bytes!("../../../tests/data/v1/sweep-1.shard"),
+            include_bytes!("../../../tests/data/v4/recipe-1.shard"),
         ];
         let bodies = samples.map(|sample| unsealed(sample).unwrap());
         let accepted = fuzz(5_000, |rng| {

@@ -13,9 +13,10 @@ use serde::{Deserialize, Serialize};
 
 pub use self::shard::Shard;
 use self::task::PartTally;
-pub use self::task::{Task, TaskResult};
+pub use self::task::{Sampling, Task, TaskResult};
 use crate::backend::{Options, WorkShare};
 use crate::base::{ErrorKind, Result};
+use crate::shuffle::Order;
 
 /// How much of a sweep's CSV had been written when a part was saved.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,7 +42,7 @@ pub struct Part {
 /// Looks after a part while it runs. A `Break` ends the run with [`Error::Stopped`].
 pub trait Checkpointer {
     /// Takes the next size and order of a sweep whose rows are being kept.
-    fn row(&mut self, cards: u64, order: u64) -> ControlFlow<()>;
+    fn row(&mut self, cards: u64, order: Order<'_>) -> ControlFlow<()>;
 
     /// Whether anything is saved. Such a run is begun even if it cannot end within its time limit.
     fn saves(&self) -> bool;
@@ -55,8 +56,8 @@ pub trait Checkpointer {
 
 struct Unsaved<F>(F);
 
-impl<F: FnMut(u64, u64) -> ControlFlow<()>> Checkpointer for Unsaved<F> {
-    fn row(&mut self, cards: u64, order: u64) -> ControlFlow<()> {
+impl<F: FnMut(u64, Order<'_>) -> ControlFlow<()>> Checkpointer for Unsaved<F> {
+    fn row(&mut self, cards: u64, order: Order<'_>) -> ControlFlow<()> {
         self.0(cards, order)
     }
 
@@ -142,7 +143,11 @@ impl Part {
     }
 
     /// Does all of a sweep at one go, and gives `row` each size and its order.
-    pub fn stream(&mut self, options: &Options, row: impl FnMut(u64, u64) -> ControlFlow<()>) -> Result {
+    pub fn stream(
+        &mut self,
+        options: &Options,
+        row: impl FnMut(u64, Order<'_>) -> ControlFlow<()>,
+    ) -> Result {
         self.rows = Some(RowsMark::default());
         self.finish(options, &mut Unsaved(row)).map(drop)
     }

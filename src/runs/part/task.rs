@@ -10,18 +10,32 @@ use crate::methods::Distribution;
 use crate::methods::enumerate::{self, Enumeration, HandGroups};
 use crate::methods::simulate::Simulation;
 use crate::program::{Program, Space};
-use crate::shuffle::faro::Shuffle;
-use crate::shuffle::faro::sweep::{self, Summary, Sweep, Window};
+use crate::shuffle::Recipe;
+use crate::shuffle::faro::{Shuffle, Summary};
+use crate::shuffle::sweep::{self, RecipeSummary, Sweep, Window};
 
 /// A job that is a range of items with a result that adds up.
 #[derive(Clone, Debug)]
 pub enum Task {
     /// The states of a scenario, but for the order within these groups.
     Enumerate(Scenario, HandGroups),
-    /// The draws of a simulation: how many, then the seed.
-    Simulate(Scenario, u64, u64),
+    /// The draws of a simulation.
+    Simulate(Scenario, Sampling),
     /// The even sizes of a window.
     Sweep(RangeInclusive<u64>, Shuffle),
+    /// The sizes of a window that are so far apart, and that a recipe fits.
+    RecipeSweep(RangeInclusive<u64>, u64, Recipe),
+}
+
+/// Which draws a simulation plays.
+#[derive(Clone, Copy, Debug)]
+pub struct Sampling {
+    /// How many.
+    pub draws: u64,
+    /// Their seed.
+    pub seed: u64,
+    /// How often the deck is riffled from the order written; `None` for a fair shuffle.
+    pub riffles: Option<u32>,
 }
 
 /// The result of a [`Task`].
@@ -31,6 +45,8 @@ pub enum TaskResult<'a> {
     Counts(&'a Scenario, Distribution),
     /// Of a sweep.
     Orders(Summary),
+    /// Of the sweep of a recipe.
+    RecipeOrders(RecipeSummary),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -59,15 +75,28 @@ impl Task {
             Self::Enumerate(scenario, groups) => scenario
                 .require_no_choices()
                 .and_then(|()| Ok(Enumeration::numbering(&Space::of(scenario), groups)?.size)),
-            Self::Simulate(_, draws, _) => Ok(*draws),
-            Self::Sweep(sizes, shuffle) => Ok(Window::new(sizes.clone(), *shuffle)?.decks),
+            Self::Simulate(_, sampling) => Ok(sampling.draws),
+            Self::Sweep(..) | Self::RecipeSweep(..) => Ok(self.window()?.decks),
+        }
+    }
+
+    /// Whether its items are sizes of deck, which can be written as rows.
+    pub fn is_sweep(&self) -> bool {
+        self.scenario().is_none()
+    }
+
+    fn window(&self) -> Result<Window> {
+        match self {
+            Self::Sweep(sizes, shuffle) => Window::faro(sizes.clone(), *shuffle),
+            Self::RecipeSweep(sizes, step, recipe) => Window::of(recipe, sizes.clone(), *step),
+            _ => unreachable!("only a sweep has a window"),
         }
     }
 
     pub(super) fn scenario(&self) -> Option<&Scenario> {
         match self {
             Self::Enumerate(scenario, _) | Self::Simulate(scenario, ..) => Some(scenario),
-            Self::Sweep(..) => None,
+            Self::Sweep(..) | Self::RecipeSweep(..) => None,
         }
     }
 
@@ -88,7 +117,13 @@ impl Task {
         match self {
             Self::Enumerate(_, groups) if groups.is_empty() => "an enumeration of every ordering".into(),
             Self::Enumerate(..) => "an enumeration of unordered hands".into(),
-            Self::Simulate(_, draws, seed) => format!("a simulation of {draws} draws with seed {seed}"),
+            Self::Simulate(_, Sampling { draws, seed, riffles }) => {
+                let riffled = riffles.map(|riffles| format!(" after {riffles} riffles")).unwrap_or_default();
+                format!("a simulation of {draws} draws with seed {seed}{riffled}")
+            }
+            Self::RecipeSweep(sizes, step, recipe) => {
+                format!("a sweep of `{recipe}` from {} to {} in steps of {step}", sizes.start(), sizes.end())
+            }
             Self::Sweep(sizes, shuffle) => {
                 format!("a sweep of {shuffle}-shuffles from {} to {}", sizes.start(), sizes.end())
             }
@@ -140,11 +175,12 @@ impl Task {
                 options,
                 &mut after_bins,
             ),
-            (Self::Simulate(scenario, _, seed), PartTally::Bins(bins)) => {
-                job::run(&Simulation::new(scenario, *seed, options)?, range, bins, options, &mut after_bins)
+            (Self::Simulate(scenario, Sampling { seed, riffles, .. }), PartTally::Bins(bins)) => {
+                let simulation = Simulation::new(scenario, *seed, options)?.after_riffles(*riffles)?;
+                job::run(&simulation, range, bins, options, &mut after_bins)
             }
-            (Self::Sweep(sizes, shuffle), PartTally::Orders(orders)) => {
-                let sweep = Sweep::new(Window::new(sizes.clone(), *shuffle)?);
+            (Self::Sweep(..) | Self::RecipeSweep(..), PartTally::Orders(orders)) => {
+                let sweep = Sweep::new(self.window()?);
                 let sweep = if keeps_rows { sweep.keeping_rows() } else { sweep };
                 sweep.run(range, orders, options, &mut |orders, next| {
                     sweep.hand_over_rows(&mut |cards, order| checkpointer.row(cards, order))?;
@@ -163,8 +199,11 @@ impl Task {
             (Self::Simulate(scenario, ..), PartTally::Bins(bins)) => {
                 TaskResult::Counts(scenario, Distribution::from_bins(scenario, bins))
             }
-            (Self::Sweep(sizes, shuffle), PartTally::Orders(orders)) => {
-                TaskResult::Orders(Summary::new(Window::new(sizes.clone(), *shuffle)?, orders))
+            (Self::Sweep(_, shuffle), PartTally::Orders(orders)) => {
+                TaskResult::Orders(Summary::new(*shuffle, &self.window()?, orders))
+            }
+            (Self::RecipeSweep(.., recipe), PartTally::Orders(orders)) => {
+                TaskResult::RecipeOrders(RecipeSummary::new(recipe, &self.window()?, orders))
             }
             _ => unreachable!("a task has its own kind of tally"),
         })

@@ -18,13 +18,13 @@
 //!
 //! Decks have 2 to 2^64 − 2 cards. Positions count from 1, at the top.
 
-mod curves;
-mod deck;
-mod factor;
-mod modular;
-mod order;
-pub(crate) mod sweep;
+mod orders;
+mod positions;
+mod summary;
+mod sweeps;
 
-pub use deck::{Shuffle, cycles, route, trace};
-pub use order::{find, order};
-pub use sweep::{Line, Summary, SweepRun, SweepRun as Run, sweep, sweep_rows};
+pub use self::orders::{find, order};
+pub use self::positions::{cycles, route, trace};
+pub use self::summary::{Line, Summary};
+pub use self::sweeps::{SweepRun, SweepRun as Run, sweep, sweep_rows};
+pub use super::moves::Shuffle;

@@ -19,7 +19,7 @@ const ARGUMENT_BYTES: u64 = 4096;
 
 pub struct Kernel {
     gpu: Device,
-    pipeline: wgpu::ComputePipeline,
+    passes: Vec<wgpu::ComputePipeline>,
     bindings: wgpu::BindGroup,
     arguments: wgpu::Buffer,
     output: wgpu::Buffer,
@@ -46,11 +46,30 @@ impl Kernel {
         output_words: usize,
         watch: &Watch,
     ) -> Result<Self> {
-        let own = watch.clone();
-        watch.wait_for(move || Self::build(gpu, &wgsl, &tables, output_words, own))
+        Self::with_passes(gpu, wgsl, &["main"], tables, output_words, watch)
     }
 
-    fn build(gpu: Device, wgsl: &str, tables: &[u32], output_words: usize, watch: Watch) -> Result<Self> {
+    /// Each batch runs these functions in turn, and each sees what the last wrote.
+    pub fn with_passes(
+        gpu: Device,
+        wgsl: String,
+        passes: &'static [&str],
+        tables: Vec<u32>,
+        words: usize,
+        watch: &Watch,
+    ) -> Result<Self> {
+        let own = watch.clone();
+        watch.wait_for(move || Self::build(gpu, &wgsl, passes, &tables, words, own))
+    }
+
+    fn build(
+        gpu: Device,
+        wgsl: &str,
+        passes: &[&str],
+        tables: &[u32],
+        output_words: usize,
+        watch: Watch,
+    ) -> Result<Self> {
         gpu.attempt(|| {
             let device = &gpu.device;
             let arguments = buffer(device, ARGUMENT_BYTES, Usage::STORAGE | Usage::COPY_DST);
@@ -74,10 +93,10 @@ impl Kernel {
                 layout: &layout,
                 entries: &entries,
             });
-            let pipeline = compile(device, wgsl, &layout);
+            let passes = passes.iter().map(|pass| compile(device, wgsl, pass, &layout)).collect();
             Ok(Self {
                 gpu: gpu.clone(),
-                pipeline,
+                passes,
                 bindings,
                 arguments,
                 output,
@@ -89,20 +108,28 @@ impl Kernel {
     }
 
     /// Queues a batch, whose first `output_words` will be read back.
-    pub fn submit(&mut self, arguments: &[u32], workgroups: u32, output_words: usize) -> Result<Ticket> {
+    pub fn submit(
+        &mut self,
+        arguments: &[u32],
+        workgroups: &[u32],
+        output_words: usize,
+        scratch_words: usize,
+    ) -> Result<Ticket> {
         let (Device { device, queue, .. }, spare) = (&self.gpu, self.spare_readbacks.pop());
         self.gpu.attempt(|| {
             let bytes = 4 * output_words as u64;
-            let readback = spare
-                .unwrap_or_else(|| buffer(device, self.output.size(), Usage::MAP_READ | Usage::COPY_DST));
+            let readback = spare.filter(|spare| spare.size() >= bytes).unwrap_or_else(|| {
+                buffer(device, bytes.next_power_of_two(), Usage::MAP_READ | Usage::COPY_DST)
+            });
             queue.write_buffer(&self.arguments, 0, bytemuck::cast_slice(arguments));
             let mut encoder = device.create_command_encoder(&Default::default());
-            encoder.clear_buffer(&self.output, 0, Some(bytes));
-            let mut pass = encoder.begin_compute_pass(&Default::default());
-            pass.set_pipeline(&self.pipeline);
-            pass.set_bind_group(0, &self.bindings, &[]);
-            pass.dispatch_workgroups(workgroups, 1, 1);
-            drop(pass);
+            encoder.clear_buffer(&self.output, 0, Some(bytes + 4 * scratch_words as u64));
+            for (pipeline, &workgroups) in self.passes.iter().zip(workgroups) {
+                let mut pass = encoder.begin_compute_pass(&Default::default());
+                pass.set_pipeline(pipeline);
+                pass.set_bind_group(0, &self.bindings, &[]);
+                pass.dispatch_workgroups(workgroups, 1, 1);
+            }
             encoder.copy_buffer_to_buffer(&self.output, 0, &readback, 0, bytes);
             let submission = queue.submit([encoder.finish()]).ok_or("a batch was refused")?;
             let (sender, mapped) = mpsc::channel();
@@ -161,7 +188,12 @@ fn storage(binding: u32, read_only: bool) -> wgpu::BindGroupLayoutEntry {
     }
 }
 
-fn compile(device: &wgpu::Device, wgsl: &str, bindings: &wgpu::BindGroupLayout) -> wgpu::ComputePipeline {
+fn compile(
+    device: &wgpu::Device,
+    wgsl: &str,
+    function: &str,
+    bindings: &wgpu::BindGroupLayout,
+) -> wgpu::ComputePipeline {
     let source = wgpu::ShaderSource::Wgsl(wgsl.into());
     let layout =
         wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(bindings)], ..Default::default() };
@@ -169,7 +201,7 @@ fn compile(device: &wgpu::Device, wgsl: &str, bindings: &wgpu::BindGroupLayout) 
         label: None,
         layout: Some(&device.create_pipeline_layout(&layout)),
         module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
-        entry_point: Some("main"),
+        entry_point: Some(function),
         compilation_options: Default::default(),
         cache: None,
     })

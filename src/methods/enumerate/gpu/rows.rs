@@ -124,7 +124,8 @@ impl Shader for Rows<'_> {
         let halves = numbers.into_iter().flat_map(|number| [number as u32, (number >> 32) as u32]);
         Batch {
             arguments: [rows as u32].into_iter().chain(halves).collect(),
-            workgroups: rows.div_ceil(THREADS * self.per_thread) as u32,
+            workgroups: vec![rows.div_ceil(THREADS * self.per_thread) as u32],
+            scratch_words: 0,
             output_words: wgsl::histogram_words(self.bins),
         }
     }
