@@ -15,17 +15,17 @@ const MOST_HANDLED: u64 = 500_000_000;
 
 /// Moves that are made from left to right. It displays as it is typed, in lower case.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Recipe(Vec<Instruction>);
+pub struct Recipe(Vec<RecipeItem>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Instruction {
+struct RecipeItem {
     text: String,
     sleight: Sleight,
     times: u64,
     is_undone: bool,
 }
 
-impl Instruction {
+impl RecipeItem {
     fn parse(text: &str) -> Result<Self> {
         let (once, times) = text.split_once('*').unwrap_or((text, "1"));
         let times =
@@ -64,7 +64,7 @@ impl FromStr for Recipe {
             .into_iter()
             .fold(plain, |text, sign| Vec::from_iter(text.split(sign).map(str::trim)).join(sign));
         let words = joined.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty());
-        let parse = |(index, word)| Instruction::parse(word).map_err(about(index, word));
+        let parse = |(index, word)| RecipeItem::parse(word).map_err(about(index, word));
         match words.enumerate().map(parse).collect::<Result<Vec<_>>>()? {
             none if none.is_empty() => Err(ErrorKind::Input
                 .says("this recipe has no moves")
@@ -97,7 +97,7 @@ impl Recipe {
     }
 
     pub(super) fn require_fit(&self, cards: u64) -> Result {
-        for (index, Instruction { text, sleight, .. }) in self.0.iter().enumerate() {
+        for (index, RecipeItem { text, sleight, .. }) in self.0.iter().enumerate() {
             let fault = match (sleight.packets(), sleight.fewest_cards()) {
                 (packets, _) if !cards.is_multiple_of(packets) => {
                     format!("{cards} cards do not make {packets} equal packets")
@@ -137,7 +137,7 @@ impl Recipe {
     /// If it is one such move, however often it is made or undone.
     pub(super) fn multiplication(&self) -> Option<Multiplication> {
         let sleight = self.0[0].sleight;
-        let signed = |own: &Instruction| {
+        let signed = |own: &RecipeItem| {
             (own.sleight == sleight).then_some(if own.is_undone { -1 } else { 1 } * i128::from(own.times))
         };
         Multiplication::of(

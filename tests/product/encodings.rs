@@ -19,7 +19,8 @@ fn search(file: &[u8], flags: &str) -> (Finished, Vec<u8>) {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("a.deck"), file).unwrap();
     let run = finish(
-        deckmath(&format!("search a.deck --save a.deck --format csv {flags}")).current_dir(&folder),
+        deckmath(&format!("search a.deck --save a.deck --minimize total-variation --format csv {flags}"))
+            .current_dir(&folder),
         "",
     );
     (run, fs::read(folder.path().join("a.deck")).unwrap())

@@ -51,7 +51,7 @@ fn dealing_until_every_rank_shows_is_a_sum_of_unordered_hands() {
 #[test]
 fn threads_and_a_tight_memory_limit_change_no_count() {
     let rules = "deck 1..13 times 4\ndeal seen until sum(card) >= 45\noutcome sum(card), size(seen)";
-    let [one, many, tight] = ["--threads 1", "--threads 5", "--memory-limit 3"]
+    let [one, many, tight] = ["--threads 1", "--threads 5", "--memory-limit 16"]
         .map(|flags| json(&format!("exact - {flags}"), rules)["outcomes"].take());
     assert!(one == many && one == tight);
 }

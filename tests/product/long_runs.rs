@@ -130,7 +130,7 @@ fn a_faulty_shard_or_checkpoint_is_named_and_nothing_is_overwritten() {
     for (name, text) in [
         ("cut", &text[..text.len() - 9]),
         ("altered", &text.replace("[63,", "[62,")),
-        ("newer", &text.replace("\"version\":1", "\"version\":4")),
+        ("newer", &text.replace("\"version\":1", "\"version\":99")),
         ("out", "mine"),
         ("listed.rows", "cards,order\n"),
     ] {
@@ -146,7 +146,7 @@ fn a_faulty_shard_or_checkpoint_is_named_and_nothing_is_overwritten() {
         ("merge a b a -o out", "a is shard 1/2, and so is a"),
         ("merge a cut -o out", "cut is truncated"),
         ("merge a altered -o out", "altered has been altered"),
-        ("merge a newer -o out", "newer has format version 4"),
+        ("merge a newer -o out", "newer has format version 99"),
         ("merge a foreign -o out", "foreign belongs to another job than a"),
         ("merge a third -o out", "third is shard 2/3"),
         ("merge a absent -o out", "cannot read absent"),

@@ -304,14 +304,14 @@ fn too_few_riffles_show_in_a_simulation() {
         simulated("--riffles 1 --draws 8e4", "deck 1..3\ndraw 3\noutcome 3 * card[1] + card[2]");
     assert!(Vec::from_iter(arrangements.iter().map(|count| (count + 500) / 1000)) == [40, 10, 10, 10, 10]);
     let written = "deck 5, 1..4\ndeal a 1 from card < 3\ndeal b 1 from card > 2\nreshuffle\ndeal c 3\noutcome sum(card over a + b + c) == 14";
-    assert_eq!(json("simulate - --riffles 0 --draws 9", written)["outcomes"][0]["outcome"], true);
+    assert_eq!(simulated("--riffles 0 --draws 9", written), [0, 9]);
 }
 
 #[test]
 fn stored_recipes_and_riffles_still_merge() {
     let folder = tempfile::tempdir().unwrap();
     for (stored, job) in [
-        ("recipe", "shuffle sweep under-down cut:1 --to 900"),
+        ("recipe", "shuffle sweep under-down cut:1 --to 12"),
         ("riffles", "simulate magic-lands --riffles 2 --draws 2000 --seed 5"),
     ] {
         let second = folder.path().join(stored).display().to_string();

@@ -3,7 +3,7 @@
 use clap::{Args, Subcommand};
 use deckmath::Options;
 use deckmath::part::Task;
-use deckmath::report::shuffle::{Reach, Riffles, Shuffled};
+use deckmath::report::shuffle::{GroupOrder, Riffles, Shuffled};
 use deckmath::shuffle::{Recipe, group_order, named_cards, riffle_distances};
 
 use crate::cli::failure::Result;
@@ -135,7 +135,7 @@ impl Arguments {
                 let order = watched(time_limit.apply(Options::default()), "", |options| {
                     group_order(recipes, cards, options)
                 })?;
-                output.report(&Reach { recipes, cards, order })
+                output.report(&GroupOrder { recipes, cards, order })
             }
             Command::Riffle { cards, output } => {
                 output.open()?.report(&Riffles { cards, rows: busy(|| riffle_distances(cards))? })

@@ -11,13 +11,13 @@ use crate::report::Report;
 use crate::report::table::{cells, grouped, long_number};
 use crate::shuffle::Recipe;
 
-pub struct Reach<'a> {
+pub struct GroupOrder<'a> {
     pub recipes: &'a [Recipe],
     pub cards: u64,
     pub order: Count,
 }
 
-impl Report for Reach<'_> {
+impl Report for GroupOrder<'_> {
     fn table(&self, out: &mut dyn Write) -> io::Result<()> {
         let Self { cards, order, .. } = self;
         let recipes = Vec::from_iter(self.recipes.iter().map(|recipe| format!("`{recipe}`"))).join(", ");
