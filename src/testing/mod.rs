@@ -3,6 +3,7 @@
 mod conformance;
 mod fuzz;
 mod random;
+mod survey;
 
 pub use fuzz::{fuzz, mutated};
 pub use random::{random_game, random_scenario};
