@@ -70,6 +70,10 @@ impl Span {
         text[..self.start].split('\n').count()
     }
 
+    pub fn column_in(self, text: &str) -> usize {
+        1 + text[..self.start].chars().rev().take_while(|&c| c != '\n').count()
+    }
+
     pub fn error(self, message: impl Into<String>) -> Diagnostic {
         ErrorKind::Scenario.says(message).at(self)
     }
@@ -155,6 +159,11 @@ impl Diagnostic {
     /// The line it is about, counted from 1, or 0 if it is about no text.
     pub fn line(&self) -> usize {
         self.0.span.zip(self.0.text.as_ref()).map_or(0, |(span, (_, text))| span.line_in(text))
+    }
+
+    /// Where in that line it starts, in characters counted from 1, or 0 if it is about no text.
+    pub fn column(&self) -> usize {
+        self.0.span.zip(self.0.text.as_ref()).map_or(0, |(span, (_, text))| span.column_in(text))
     }
 
     /// The message and the help, on one line.

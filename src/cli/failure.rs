@@ -1,7 +1,6 @@
 //! How a command fails: the words about flags that the library leaves out, and the exit status.
 
 use std::io::{self, Write};
-use std::process::ExitCode;
 use std::sync::{Mutex, PoisonError};
 
 use deckmath::report::table::printable;
@@ -30,9 +29,10 @@ impl Failure {
         matches!(self, Self::Writing(error) if error.kind() == io::ErrorKind::BrokenPipe)
     }
 
-    pub fn report(self) -> ExitCode {
+    /// Says what went wrong, and gives the exit status.
+    pub fn report(self) -> u8 {
         let error = match self {
-            _ if self.is_closed_pipe() => return ExitCode::SUCCESS,
+            _ if self.is_closed_pipe() => return 0,
             Self::Job(error) => error,
             Self::Writing(error) => Diagnostic::new(ErrorKind::System, error.to_string()),
         };
@@ -41,13 +41,12 @@ impl Failure {
             ErrorKind::TimeLimit => error.with_help("allow more seconds with `--time-limit`"),
             ErrorKind::NoAdapter => error.with_help("or use `--backend cpu`"),
             ErrorKind::Encoding => error.with_help(NAME_THE_ENCODING),
-
             _ => error,
         };
         tell(&if error.span().is_some() { error.to_string() } else { format!("error: {error}") });
         let is_bad_input =
             matches!(error.kind(), ErrorKind::Scenario | ErrorKind::Input | ErrorKind::Encoding);
-        ExitCode::from(if is_bad_input || error.kind().is_limit() { 2 } else { 1 })
+        if is_bad_input || error.kind().is_limit() { 2 } else { 1 }
     }
 }
 

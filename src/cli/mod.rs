@@ -11,15 +11,13 @@ mod shuffles;
 mod signals;
 mod strategy;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use clap::Parser;
 
-pub fn main() -> ExitCode {
+/// Does what the `arguments` say, of which the first is the program's name, and gives the exit status.
+pub fn main(arguments: Vec<OsString>) -> u8 {
     failure::silence_driver_panics();
-    let cli = commands::Cli::parse_from(commands::with_implied_run(std::env::args_os().collect()));
-    match signals::listen().and_then(|()| cli.run()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => failure.report(),
-    }
+    let cli = commands::Cli::parse_from(commands::with_implied_run(arguments));
+    signals::listen().and_then(|()| cli.run()).map_or_else(failure::Failure::report, |()| 0)
 }

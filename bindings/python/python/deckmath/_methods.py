@@ -1,0 +1,158 @@
+"""The ways to answer a scenario.
+
+In each, `source` is a scenario's text, a path, or the name of a built-in; a string of one line is no text.
+`params` sets its params, coins and rolls, and `encoding` names that of its files.
+"""
+
+from __future__ import annotations
+
+import os
+import secrets
+import warnings
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from typing import TYPE_CHECKING, Literal
+
+from . import _native
+from ._arguments import Backend, Limits, whole
+from ._errors import InputError, ScenarioWarning
+from ._results import Found, Result, Varied
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+Source = str | os.PathLike[str]
+Settings = Mapping[str, int | Iterable[int]] | None
+
+_DRAWS = 10_000_000
+# More than the engine takes, so that it can refuse an endless range.
+_MOST_VALUES = 1 << 20
+
+
+def _written(value: int | Iterable[int]) -> str:
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return ",".join(map(_written, islice(value, _MOST_VALUES)))
+    return str(int(value) if isinstance(value, bool) else value)
+
+
+def _load(source: Source, params: Settings, encoding: str | None) -> _native.Loaded:
+    settings = [f"{name}={_written(value)}" for name, value in (params or {}).items()]
+    if isinstance(source, str) and len(source.splitlines()) > 1:
+        scenario = _native.Loaded.from_text(source, settings)
+    else:
+        scenario = _native.Loaded.find(source, encoding, settings)
+    for warning in scenario.warnings():
+        warnings.warn(warning, ScenarioWarning, stacklevel=3)
+    return scenario
+
+
+def _sample(draws: float, seed: int | None) -> tuple[int, int]:
+    # Short enough to copy by hand.
+    return whole("draws", draws, 1), secrets.randbits(48) if seed is None else whole("seed", seed, 0)
+
+
+def scenarios() -> dict[str, str]:
+    """The text of each built-in scenario, by its name."""
+    return dict(_native.built_ins())
+
+
+def run(
+    source: Source,
+    params: Settings = None,
+    *,
+    draws: float = _DRAWS,
+    seed: int | None = None,
+    backend: Backend = "auto",
+    encoding: str | None = None,
+    **limits: Unpack[Limits],
+) -> Result:
+    """Answers exactly if any method can finish, and else estimates from `draws` random deals.
+
+    `source` is a scenario's text, a path, or a built-in's name. A `time_limit` holds for each method in turn.
+    """
+    scenario, job = _load(source, params, encoding), _native.Job(backend, **limits)
+    return Result(scenario.run(job, *_sample(draws, seed)), scenario.notes() + job.notes())
+
+
+def exact(
+    source: Source, params: Settings = None, *, encoding: str | None = None, **limits: Unpack[Limits]
+) -> Result:
+    """Counts by combinatorics, with best play if there are choices."""
+    scenario, job = _load(source, params, encoding), _native.Job("cpu", **limits)
+    return Result(scenario.exact(job), scenario.notes() + job.notes())
+
+
+def enumerate(
+    source: Source,
+    params: Settings = None,
+    *,
+    ordered: bool = False,
+    backend: Backend = "auto",
+    encoding: str | None = None,
+    **limits: Unpack[Limits],
+) -> Result:
+    """Counts by visiting every state: each hand once where the rules ignore order, unless `ordered`."""
+    scenario, job = _load(source, params, encoding), _native.Job(backend, **limits)
+    return Result(scenario.enumerate(job, ordered), scenario.notes() + job.notes())
+
+
+def simulate(
+    source: Source,
+    params: Settings = None,
+    *,
+    draws: float = _DRAWS,
+    seed: int | None = None,
+    backend: Backend = "auto",
+    encoding: str | None = None,
+    **limits: Unpack[Limits],
+) -> Result:
+    """Estimates from random deals. A seed gives the same draws here as on the command line."""
+    scenario, job = _load(source, params, encoding), _native.Job(backend, **limits)
+    return Result(scenario.simulate(job, *_sample(draws, seed)), scenario.notes() + job.notes())
+
+
+def search(
+    source: Source,
+    params: Settings = None,
+    *,
+    maximize: Literal["mean"] | None = None,
+    minimize: Literal["mean", "total-variation", "max-error"] | None = None,
+    top: int = 0,
+    seed: int = 0,
+    encoding: str | None = None,
+    **limits: Unpack[Limits],
+) -> Found:
+    """Finds the best values of the params that have a range: by default, those of least total variation.
+
+    After `time_limit`, or 60 seconds, it gives the best so far, and `optimal` is false.
+    """
+    if maximize and minimize:
+        raise InputError("give `maximize` or `minimize`, not both")
+    goal = (maximize is not None, maximize or minimize or "total-variation")
+    scenario, job = _load(source, params, encoding), _native.Job("cpu", **limits)
+    rendition, text = scenario.search(job, goal, whole("top", top, 0, 1000), whole("seed", seed, 0))
+    return Found(rendition, scenario.notes() + job.notes(), text)
+
+
+def vary(
+    source: Source,
+    values: Mapping[str, Iterable[int]],
+    params: Settings = None,
+    *,
+    draws: float = _DRAWS,
+    seed: int | None = None,
+    backend: Backend = "auto",
+    encoding: str | None = None,
+    **limits: Unpack[Limits],
+) -> Varied:
+    """Does `run` for each of the `values` of one or two params, such as `{"lands": range(20, 29)}`."""
+    variations = [
+        (name, [whole(name, value, -(2**31), 2**31 - 1) for value in islice(own, _MOST_VALUES)])
+        for name, own in values.items()
+    ]
+    for name, own in variations:
+        if not own:
+            raise InputError(f"`{name}` has no values to try")
+    scenario, job = _load(source, params, encoding), _native.Job(backend, **limits)
+    rendition, points = scenario.vary(job, variations, *_sample(draws, seed))
+    return Varied(rendition, scenario.notes() + job.notes(), points)

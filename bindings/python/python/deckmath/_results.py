@@ -1,0 +1,148 @@
+"""What the methods return."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import product
+from typing import TYPE_CHECKING, Any
+
+from ._native import Rendition
+from ._reports import Report
+
+if TYPE_CHECKING:
+    import pandas
+
+Outcome = int | bool | str | tuple[int | bool | str, ...]
+Params = dict[str, int | list[int]]
+
+
+def _fraction(written: str | None) -> Fraction | None:
+    return None if written is None else Fraction(written)
+
+
+def _outcome(row: Mapping[str, Any]) -> Outcome:
+    outcome: Outcome | list[int | bool | str] = row["outcome"]
+    return tuple(outcome) if isinstance(outcome, list) else outcome
+
+
+class Distribution:
+    """The answer to one question."""
+
+    counts: dict[Outcome, int]
+    """The states, or the draws, that come to each outcome. A joint outcome is a tuple."""
+    total: int
+    probabilities: dict[Outcome, Fraction]
+    intervals: dict[Outcome, tuple[float, float]]
+    """The 95% interval of each probability. It is empty unless they are estimates."""
+    mean: Fraction | None
+    """Of a number, or the chance of a condition."""
+    variance: Fraction | None
+
+    def __init__(self, fields: Mapping[str, Any]) -> None:
+        rows = {_outcome(row): row for row in fields["outcomes"]}
+        self.counts = {outcome: int(row["count"]) for outcome, row in rows.items()}
+        self.total = int(fields["total"])
+        self.probabilities = {outcome: Fraction(count, self.total) for outcome, count in self.counts.items()}
+        self.intervals = {
+            outcome: tuple(row["interval"]) for outcome, row in rows.items() if "interval" in row
+        }
+        self.mean = _fraction(fields.get("mean"))
+        self.variance = _fraction(fields.get("variance"))
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """A row for each outcome, with its `count` and `probability`, and `low` and `high` for an estimate."""
+        import pandas
+
+        columns: dict[str, list[Any]] = {
+            "outcome": list(self.counts),
+            "count": list(self.counts.values()),
+            "probability": [float(probability) for probability in self.probabilities.values()],
+        }
+        columns.update(zip(["low", "high"], map(list, zip(*self.intervals.values())), strict=False))
+        return pandas.DataFrame(columns)
+
+    def __repr__(self) -> str:
+        return f"Distribution({self.probabilities})"
+
+
+class Result(Report, Distribution):
+    """The distribution of a scenario's first question, and how it was found."""
+
+    method: str
+    """`exact`, `enumerate`, `simulate` or `search`."""
+    is_exact: bool
+    params: Params
+    questions: dict[str, Distribution]
+    """Those that `ask` names."""
+    seed: int | None
+    """Of an estimate."""
+    notes: list[str]
+    """What the command line would say on the side, such as what it read from a deck list."""
+
+    def __init__(self, rendition: Rendition, notes: Sequence[str] = ()) -> None:
+        Report.__init__(self, rendition)
+        Distribution.__init__(self, self._fields)
+        self.method = self._fields["method"]
+        self.is_exact = self.method != "simulate"
+        self.params = self._fields["params"]
+        self.questions = {asked["name"]: Distribution(asked) for asked in self._fields.get("questions", [])}
+        self.seed = None if self.is_exact else int(self._fields["seed"])
+        self.notes = list(notes)
+
+
+class Found(Result):
+    """The best candidate of a search. Its `params` are the open ones."""
+
+    optimal: bool
+    """Whether the search covered every candidate."""
+    source: str
+    """The scenario with these params written in."""
+    top: list[tuple[Params, Fraction | None]]
+    """The params and the mean of as many candidates as were asked for, best first."""
+
+    def __init__(self, rendition: Rendition, notes: Sequence[str], source: str) -> None:
+        super().__init__(rendition, notes)
+        self.optimal = self._fields["optimal"]
+        self.source = source
+        self.top = [(ranked["params"], _fraction(ranked["mean"])) for ranked in self._fields.get("top", [])]
+
+
+class Varied(Report, Mapping[int | tuple[int, ...], Result]):
+    """A result for each value of one param, or each pair of values of two.
+
+    Settings that cannot be dealt are left out, and `notes` says why.
+    """
+
+    names: list[str]
+    notes: list[str]
+
+    def __init__(
+        self, rendition: Rendition, notes: Sequence[str], points: Sequence[Rendition | None]
+    ) -> None:
+        super().__init__(rendition)
+        self.names = [variation["name"] for variation in self._fields["vary"]]
+        self.notes = [*notes, *self._fields["warnings"]]
+        settings = product(*(variation["values"] for variation in self._fields["vary"]))
+        self._results: dict[int | tuple[int, ...], Result] = {
+            setting if len(setting) > 1 else setting[0]: Result(point)
+            for setting, point in zip(settings, points, strict=True)
+            if point is not None
+        }
+
+    def __getitem__(self, setting: int | tuple[int, ...]) -> Result:
+        return self._results[setting]
+
+    def __iter__(self) -> Iterator[int | tuple[int, ...]]:
+        return iter(self._results)
+
+    def __len__(self) -> int:
+        return len(self._results)
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """The rows of `to_csv`: a setting, and its means or chances."""
+        import io
+
+        import pandas
+
+        return pandas.read_csv(io.StringIO(self.to_csv()), float_precision="round_trip")
