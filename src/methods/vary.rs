@@ -106,6 +106,9 @@ impl Scenario {
         let fault = match variations {
             [] | [_, _, _, ..] => "one or two params can be varied at once".into(),
             [a, b] if a.name == b.name => format!("`{}` is varied twice", a.name),
+            _ if let Some(empty) = variations.iter().find(|own| own.values.is_empty()) => {
+                format!("`{}` has no values to try", empty.name)
+            }
             _ if variations.iter().map(|own| own.values.len()).product::<usize>() > MOST_POINTS => {
                 format!("at most {MOST_POINTS} settings can be tried at once")
             }

@@ -76,6 +76,16 @@ fn vary_gives_a_result_for_each_setting_with_the_last_changing_fastest() {
 }
 
 #[test]
+fn vary_says_when_it_leaves_figures_out() {
+    let notes = |questions: u8| {
+        let asks = String::from_iter((0..questions).map(|goal| format!("ask q{goal} = a > {goal}\n")));
+        json("run - --vary sides=2..3", &format!("{DICE}{asks}"))["warnings"].take()
+    };
+    assert_eq!(notes(12), json!([]));
+    assert_eq!(notes(13), json!(["only the first 12 figures are shown; JSON has them all"]));
+}
+
+#[test]
 fn search_ranks_means_and_skips_what_cannot_be_dealt() {
     let rules = "param red = 1 in 0..6\nparam blue = 1 in 0..6\ncard \"Red\" times red\ncard \"Blue\" times blue\ncard \"Grey\" times 5 - red - blue\n\
                  deal hand 2\nrequire red != 2\noutcome has(\"Red\") and has(\"Blue\")";

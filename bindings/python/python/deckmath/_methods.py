@@ -150,9 +150,6 @@ def vary(
         (name, [whole(name, value, -(2**31), 2**31 - 1) for value in islice(own, _MOST_VALUES)])
         for name, own in values.items()
     ]
-    for name, own in variations:
-        if not own:
-            raise InputError(f"`{name}` has no values to try")
     scenario, job = _load(source, params, encoding), _native.Job(backend, **limits)
     rendition, points = scenario.vary(job, variations, *_sample(draws, seed))
     return Varied(rendition, scenario.notes() + job.notes(), points)
