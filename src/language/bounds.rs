@@ -11,6 +11,7 @@ use super::expand::{Algebra, Expansion, Walk};
 use super::moments::{Decision, Slot};
 use super::rules::{Expr, Operator};
 use super::statistics::Statistic;
+use super::syntax::too_large;
 use crate::base::{Diagnostic, Interval, Result, Span, limits};
 
 #[derive(Default)]
@@ -123,9 +124,7 @@ impl Algebra for Bounds {
         if self.size <= limits::PROGRAM_SIZE {
             return Ok(());
         }
-        let limit = limits::PROGRAM_SIZE;
-        Err(span
-            .error(format!("the scenario grows past the program size limit of {limit} operations here"))
+        Err(too_large(span)
             .with_help("a def is copied to each use, and an aggregate to each card, constant or subset; `let` works a value out once"))
     }
 

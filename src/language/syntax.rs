@@ -221,5 +221,10 @@ pub fn too_deep(span: Span) -> Diagnostic {
         .with_help("name a part of it with `let`; each operator of a chain is one level")
 }
 
+pub fn too_large(span: Span) -> Diagnostic {
+    let limit = limits::PROGRAM_SIZE;
+    span.error(format!("the scenario grows past the program size limit of {limit} operations here"))
+}
+
 pub const BARE_RANGE: &str =
     "a range stands bare in a list, or after `in`: `deck 1..13 times 4`, `count(card in 1..3)`";

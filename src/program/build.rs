@@ -4,10 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Binary, Fold, Id, Node, Program, TableId};
+use super::{Binary, Fold, Id, Node, Program, Space, TableId};
 use crate::base::Interval;
-use crate::language::moments::Moment;
-use crate::program::Space;
 
 /// Holds every node's value: a scenario's own fit in 32 bits, and a node is at most a sum of those.
 const ANY_VALUE: Interval = Interval::new(-(1 << 50), 1 << 50);
@@ -270,55 +268,5 @@ fn drop_outdone(operands: &mut Vec<Id>, range: impl Fn(Id) -> Interval) {
     operands.dedup();
     if let Some(&best) = operands.iter().min_by_key(|&&id| (range(id).hi, range(id).lo)) {
         operands.retain(|&id| id == best || range(id).lo < range(best).hi);
-    }
-}
-
-impl Program {
-    /// Which nodes the result or `also_needed` depend on.
-    fn live(&self, also_needed: &[Id]) -> Vec<bool> {
-        self.needed_by(
-            also_needed
-                .iter()
-                .copied()
-                .chain([self.kept, self.bin])
-                .chain(self.course.iter().map(|moment| moment.2)),
-        )
-    }
-
-    fn course_over(&self, new_ids: &[Id]) -> Vec<(Moment, usize, Id)> {
-        self.course.iter().map(|&(moment, digit, happens)| (moment, digit, new_ids[happens])).collect()
-    }
-
-    pub fn needed_by(&self, roots: impl IntoIterator<Item = Id>) -> Vec<bool> {
-        let mut live = vec![false; self.nodes.len()];
-        for root in roots {
-            live[root] = true;
-        }
-        for (id, node) in self.nodes.iter().enumerate().rev() {
-            for &operand in node.operands() {
-                live[operand] |= live[id];
-            }
-        }
-        live
-    }
-
-    fn pruned(self) -> Self {
-        let live = self.live(&[]);
-        let (mut nodes, mut ranges, mut new_ids) = (Vec::new(), Vec::new(), Vec::new());
-        for (id, node) in self.nodes.iter().enumerate() {
-            new_ids.push(nodes.len());
-            if live[id] {
-                nodes.push(node.with_operands(|operand| new_ids[operand]));
-                ranges.push(self.ranges[id]);
-            }
-        }
-        Self {
-            nodes,
-            ranges,
-            kept: new_ids[self.kept],
-            bin: new_ids[self.bin],
-            course: self.course_over(&new_ids),
-            ..self
-        }
     }
 }

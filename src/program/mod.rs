@@ -9,6 +9,7 @@ mod cases;
 mod lower;
 mod numbering;
 mod operations;
+mod pruning;
 pub mod space;
 mod stages;
 mod statistics;

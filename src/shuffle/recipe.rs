@@ -69,14 +69,14 @@ impl FromStr for Recipe {
             none if none.is_empty() => Err(ErrorKind::Input
                 .says("this recipe has no moves")
                 .with_help("write one like \"out*4 cut:9\"")),
-            instructions => Ok(Self(instructions)),
+            items => Ok(Self(items)),
         }
     }
 }
 
 impl fmt::Display for Recipe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&Vec::from_iter(self.0.iter().map(|instruction| &*instruction.text)).join(" "))
+        f.pad(&Vec::from_iter(self.0.iter().map(|item| &*item.text)).join(" "))
     }
 }
 
@@ -92,7 +92,7 @@ impl Recipe {
     }
 
     pub(super) fn unchecked(&self, cards: u32) -> Permutation {
-        let each = self.0.iter().map(|instruction| instruction.permutation(cards));
+        let each = self.0.iter().map(|item| item.permutation(cards));
         each.reduce(|so_far, next| so_far.then(&next)).expect("it has a move")
     }
 
@@ -131,7 +131,7 @@ impl Recipe {
     }
 
     pub(super) fn sleights(&self) -> impl Iterator<Item = Sleight> {
-        self.0.iter().map(|instruction| instruction.sleight)
+        self.0.iter().map(|item| item.sleight)
     }
 
     /// If it is one such move, however often it is made or undone.

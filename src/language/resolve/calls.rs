@@ -176,10 +176,8 @@ impl<'a> Resolver<'a> {
         call: Span,
     ) -> Result<Instance> {
         if self.copied > limits::PROGRAM_SIZE {
-            let limit = limits::PROGRAM_SIZE;
-            let error = call
-                .error(format!("the scenario grows past the program size limit of {limit} operations here"));
-            return Err(error.with_help("a function is copied for each set of types that it is called with"));
+            return Err(syntax::too_large(call)
+                .with_help("a function is copied for each set of types that it is called with"));
         }
         let parameters = Vec::from_iter(types.iter().map(|_| self.variable()));
         let locals = function.parameters.iter().zip(&parameters).zip(types);

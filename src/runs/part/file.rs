@@ -4,10 +4,11 @@
 //! order of states in `program::numbering`, and the draws of `simulate::random`.
 
 use std::collections::BTreeMap;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufReader, Read};
 
 use serde::{Deserialize, Serialize};
 
+use super::envelope::{line, sealed, unsealed};
 use super::{Part, PartTally, RowsMark, Sampling, Shard, Task};
 use crate::backend::Options;
 use crate::base::{ErrorKind, Result};
@@ -15,24 +16,6 @@ use crate::language::{Scenario, Source};
 use crate::methods::enumerate::HandGroups;
 use crate::shuffle::faro::Shuffle;
 use crate::shuffle::sweep;
-
-const FORMAT: &str = "deckmath-part";
-/// Version 2 adds the enumeration of unordered hands, version 3 deck lists and several questions, and version 4
-/// riffles and recipes. A job is written in the lowest version that holds it.
-const VERSIONS: std::ops::RangeInclusive<u32> = 1..=4;
-const MOST_HEADER_BYTES: u64 = 1024;
-/// Twice what 2^20 outcomes and the longest scenario can take.
-const MOST_BODY_BYTES: u64 = 96 << 20;
-
-#[derive(Serialize, Deserialize)]
-struct Header {
-    format: String,
-    version: u32,
-    #[serde(default)]
-    bytes: u64,
-    #[serde(default)]
-    crc32: u32,
-}
 
 #[derive(Serialize, Deserialize)]
 struct Body {
@@ -177,42 +160,6 @@ fn restore(counts: &[(i64, u64)], mut bins: &mut [u64], scenario: &Scenario, don
             .try_fold(done, |left, &count| left.checked_sub(count))
             .map(drop)
     })
-}
-
-fn line(value: &impl Serialize) -> Vec<u8> {
-    let mut line = serde_json::to_vec(value).expect("plain data");
-    line.push(b'\n');
-    line
-}
-
-fn sealed(version: u32, body: &[u8]) -> Vec<u8> {
-    let header =
-        Header { format: FORMAT.into(), version, bytes: body.len() as u64, crc32: crc32fast::hash(body) };
-    [&line(&header), body].concat()
-}
-
-/// The body, once the header vouches for it.
-fn unsealed(mut reader: impl BufRead) -> Result<Vec<u8>, String> {
-    let unreadable = |error: std::io::Error| format!("cannot be read: {error}");
-    let (mut first_line, mut body) = (Vec::new(), Vec::new());
-    reader.by_ref().take(MOST_HEADER_BYTES).read_until(b'\n', &mut first_line).map_err(unreadable)?;
-    let header = serde_json::from_slice(&first_line).ok().filter(|header: &Header| header.format == FORMAT);
-    let Header { version, bytes, crc32, .. } =
-        header.ok_or("is not a deckmath shard or checkpoint, or is truncated")?;
-    if !VERSIONS.contains(&version) {
-        return Err(format!(
-            "has format version {version}, and this deckmath reads up to version {}; a newer one may read it",
-            VERSIONS.end()
-        ));
-    }
-    reader.take(MOST_BODY_BYTES).read_to_end(&mut body).map_err(unreadable)?;
-    if (body.len() as u64) < bytes {
-        return Err(format!("is truncated: it has {} of {bytes} bytes after its header", body.len()));
-    }
-    if body.len() as u64 != bytes || crc32fast::hash(&body) != crc32 {
-        return Err("has been altered: its checksum does not match".into());
-    }
-    Ok(body)
 }
 
 impl From<&Task> for StoredJob {

@@ -3,6 +3,7 @@
 //! The program is built on this module, but it is not part of the library's stable API. The file
 //! format is stable.
 
+mod envelope;
 mod file;
 mod shard;
 mod task;

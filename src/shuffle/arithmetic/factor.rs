@@ -31,7 +31,12 @@ static SMALL_PRIMES: LazyLock<Vec<Divisor>> = LazyLock::new(|| {
 
 /// The odd primes below 2^16 whose squares are at most `largest`.
 pub fn sieving_primes(largest: u64) -> &'static [Divisor] {
-    &SMALL_PRIMES[..SMALL_PRIMES.partition_point(|prime| prime.value * prime.value <= largest)]
+    up_to_root(&SMALL_PRIMES, largest)
+}
+
+/// Those of `primes` whose squares are at most `largest`.
+pub fn up_to_root(primes: &[Divisor], largest: u64) -> &[Divisor] {
+    &primes[..primes.partition_point(|prime| prime.value * prime.value <= largest)]
 }
 
 /// Each prime factor of `number`, which is not 0, with its exponent, in ascending order.

@@ -64,9 +64,7 @@ pub fn engine<'a>(
     }
     let largest = by.modulus(sweep.window.last().min(size_limit(by)));
     let (root, mut table) = (largest.isqrt(), PrimeTable::new(by.base));
-    while table.end() <= root {
-        table.grow_towards(root, u64::MAX);
-    }
+    table.cover(root);
     let primes = Vec::from_iter(table.primes(0).take_while(|&prime| prime <= root).map(|prime| prime as u32));
     let entry = |&prime: &u32| {
         let (value, order) = (u64::from(prime), table.order(prime.into()).unwrap_or(0));

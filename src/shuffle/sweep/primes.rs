@@ -10,7 +10,7 @@
 use super::picking::{for_each_where, places_where};
 use super::powers::{PowerQuestion, keep_equal};
 use crate::backend::cpu::vectorised;
-use crate::shuffle::arithmetic::Divisor;
+use crate::shuffle::arithmetic::{Divisor, up_to_root};
 
 #[derive(Clone, Copy, Default)]
 pub struct Prime {
@@ -48,11 +48,6 @@ pub fn first_multiple(first: u64, odd: u64) -> u64 {
         0 => 0,
         past => (odd - past) / 2 + (1 - past % 2) * odd.div_ceil(2),
     }
-}
-
-/// Those of `primes` whose squares are at most `largest`.
-pub fn up_to_root(primes: &[Divisor], largest: u64) -> &[Divisor] {
-    &primes[..primes.partition_point(|prime| prime.value * prime.value <= largest)]
 }
 
 /// For each prime `p` and each prime `factor` of `p - 1`: is the power `(p - 1) / factor` one?

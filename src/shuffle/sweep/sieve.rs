@@ -13,11 +13,11 @@ use std::hint::select_unpredictable;
 use super::moduli::{Moduli, Stretch};
 use super::picking::places_where;
 use super::powers::largest_modulus;
-use super::primes::{self, Prime, first_multiple, up_to_root};
+use super::primes::{self, Prime, first_multiple};
 use super::table::PrimeTable;
 use crate::backend::cpu::vectorised;
 use crate::shuffle::arithmetic::{
-    Divisor, factorise, is_prime, lcm, lift, order_modulo, order_modulo_prime, sieving_primes,
+    Divisor, factorise, is_prime, lcm, lift, order_modulo, order_modulo_prime, sieving_primes, up_to_root,
 };
 
 /// Factoring one number takes as long as finding where so many primes first strike.
@@ -61,9 +61,7 @@ impl Sieve {
     /// Gets all that it takes to sieve up to `last` and leave only primes.
     pub fn complete(&mut self, last: u64) {
         let root = last.isqrt();
-        while self.table.end() <= root {
-            self.table.grow_towards(root, u64::MAX);
-        }
+        self.table.cover(root);
         let next = self.primes.last().map_or(3, |prime| prime.value + 1);
         self.primes.extend(self.table.primes(next).take_while(|&prime| prime <= root).map(Divisor::new));
     }

@@ -56,6 +56,13 @@ impl PrimeTable {
         entries.map(|entry| 2 * entry + 1).filter(move |&prime| prime >= start)
     }
 
+    /// `goal` must be below 2^28.
+    pub fn cover(&mut self, goal: u64) {
+        while self.end() <= goal {
+            self.grow_towards(goal, u64::MAX);
+        }
+    }
+
     /// Covers more odd numbers, up to `goal`, but not many more than `allowance` of them.
     pub fn grow_towards(&mut self, goal: u64, allowance: u64) {
         let start = self.blocks.len() as u64 * BLOCK;

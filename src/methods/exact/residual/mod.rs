@@ -13,32 +13,27 @@
 mod arithmetic;
 mod likeness;
 mod logic;
+mod next;
 mod rewrite;
 mod statistics;
 mod tables;
+mod value;
+mod whole;
 
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use smallvec::SmallVec;
 
 pub use self::likeness::Likenesses;
+pub use self::next::Next;
 pub use self::rewrite::Change;
 use self::tables::Tables;
+pub use self::value::Value;
+use self::value::Values;
 use super::reductions::Reductions;
 use crate::base::Interval;
-use crate::program::{Binary, Fold, Node, Program, Statistic};
-
-/// `scale * node + offset`. Sums that differ only in what has been dealt thus share their node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Value {
-    node: u32,
-    scale: i64,
-    offset: i64,
-}
-
-type Values = SmallVec<[Value; 8]>;
+use crate::program::Program;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Operation {
@@ -63,7 +58,7 @@ enum Operation {
     Lookup(u32),
     /// The second operand, once that moment of a game is past. The first says whether it happens.
     After(u32),
-    /// How many values occur at least so often. This and the rest have the terms of a [`Statistic`].
+    /// How many values occur at least so often. This and the rest have the terms of a statistic.
     Repeated(u32),
     Most(u32),
     Highest(u32),
@@ -81,13 +76,6 @@ struct Head {
     /// A bit for each input that it reads. Inputs share bits, so only a clear one is certain.
     reads: u64,
     hash: u64,
-}
-
-pub enum Next {
-    /// Its number, and the rules after it.
-    Moment(usize, Value),
-    /// The rules still name something that never happened. Any value will do for it, such as this.
-    Leftover(Change<'static>),
 }
 
 const READS_OPEN: u64 = 1 << 63;
@@ -113,50 +101,6 @@ pub struct Graph<'a> {
     pub work: u64,
 }
 
-impl Value {
-    pub const fn constant(value: i64) -> Self {
-        Self { node: 0, scale: 0, offset: value }
-    }
-
-    fn of(node: u32) -> Self {
-        Self { node, scale: 1, offset: 0 }
-    }
-
-    pub fn as_constant(self) -> Option<i64> {
-        (self.node == 0).then_some(self.offset)
-    }
-
-    /// Of a whole residual, whose offset may have wrapped.
-    pub fn as_bin(self) -> Option<i64> {
-        self.as_constant().map(|bin| (bin as i32).into())
-    }
-
-    pub fn without_offset(self) -> (Self, i64) {
-        (Self { offset: 0, ..self }, self.offset)
-    }
-
-    pub fn plus(self, more: i64) -> Self {
-        Self { offset: self.offset + more, ..self }
-    }
-
-    fn times(self, factor: i64) -> Self {
-        Self {
-            node: if factor == 0 { 0 } else { self.node },
-            scale: self.scale * factor,
-            offset: self.offset * factor,
-        }
-    }
-
-    fn not(self) -> Self {
-        self.times(-1).plus(1)
-    }
-
-    /// With `inner` in place of its node.
-    fn around(self, inner: Self) -> Self {
-        inner.times(self.scale).plus(self.offset)
-    }
-}
-
 impl<'a> Graph<'a> {
     pub fn new(program: &'a Program, reductions: &'a Reductions) -> Self {
         let zero = Head {
@@ -180,77 +124,6 @@ impl<'a> Graph<'a> {
             became: Vec::new(),
             passes: 0,
             work: 0,
-        }
-    }
-
-    /// The whole program: a state's bin, or -1 if it is not kept. `input` gives each card and digit.
-    pub fn whole(&mut self, mut input: impl FnMut(&mut Self, &Node) -> Value) -> Value {
-        let (program, mut values) = (self.program, Vec::<Value>::new());
-        for node in &program.nodes {
-            let operands = Values::from_iter(node.operands().iter().map(|&operand| values[operand]));
-            values.push(match *node {
-                Node::Constant(value) => Value::constant(value),
-                Node::Card { .. } | Node::Digit(_) => input(self, node),
-                Node::Lookup { table, .. } => self.lookup(table as u32, operands[0]),
-                Node::Open { range, .. } => {
-                    self.apply(Operation::Open((range.hi - range.lo) as u32), &operands).plus(range.lo)
-                }
-                Node::Not(_) => operands[0].not(),
-                Node::Binary(Binary::Multiply, _) => self.apply(Operation::Multiply, &operands),
-                Node::Binary(Binary::Divide, _) => self.apply(Operation::Divide, &operands),
-                Node::Binary(Binary::Remainder, _) => self.apply(Operation::Remainder, &operands),
-                Node::Binary(op @ (Binary::Equal | Binary::Less), _) => {
-                    let gap = self.sum(&[operands[1], operands[0].times(-1)]);
-                    if op == Binary::Equal { self.is(gap, 0) } else { self.at_least(gap, 1) }
-                }
-                Node::Select(_) => self.apply(Operation::Select, &operands),
-                Node::Fold(Fold::Sum, _) => self.sum(&operands),
-                Node::Fold(Fold::Max, _) => self.max(&operands),
-                Node::Fold(Fold::Min, _) => self.min(&operands),
-                Node::Statistic(Statistic::Distinct, _) => self.apply(Operation::Repeated(1), &operands),
-                Node::Statistic(Statistic::Most(rank), _) => {
-                    self.apply(Operation::Most(rank as u32), &operands)
-                }
-                Node::Statistic(Statistic::Highest(rank), _) => {
-                    self.apply(Operation::Highest(rank as u32), &operands)
-                }
-                Node::Statistic(Statistic::Run, _) => self.apply(Operation::Run, &operands),
-            });
-        }
-        let ending = self.select(values[program.kept], values[program.bin], Value::constant(-1));
-        program
-            .course
-            .iter()
-            .enumerate()
-            .rfold(ending, |rest, (moment, &(.., happens))| self.after(moment as u32, values[happens], rest))
-    }
-
-    fn after(&mut self, moment: u32, happens: Value, rest: Value) -> Value {
-        match self.range(rest) {
-            _ if happens == Value::constant(0) => rest,
-            Interval { lo, hi } => self
-                .intern(Operation::After(moment), &[happens, rest.plus(-lo)], Interval::new(0, hi - lo))
-                .plus(lo),
-        }
-    }
-
-    /// What a game comes to next, unless `rules` is a constant.
-    pub fn next_in_game(&self, mut rules: Value) -> Next {
-        loop {
-            rules = match (self.head(rules.node).operation, self.operands_of(rules.node)) {
-                (Operation::After(moment), &[Value { node: 0, .. }, rest]) => {
-                    return Next::Moment(moment as usize, rules.around(rest));
-                }
-                (Operation::Card { position, .. }, _) => {
-                    return Next::Leftover(Change::Shows { position: position as usize, face: 0 });
-                }
-                (Operation::Roll(digit), _) => {
-                    return Next::Leftover(Change::Rolls { digit: digit as usize, value: 0 });
-                }
-                (_, operands) => {
-                    *operands.iter().find(|operand| operand.node != 0).expect("it is no constant")
-                }
-            };
         }
     }
 
@@ -377,19 +250,5 @@ impl<'a> Graph<'a> {
         }
         roots.into_iter().for_each(|root| root.node = numbers[root.node as usize]);
         *self = kept;
-    }
-
-    /// The open entry that `value` would read first, and how many values that has.
-    pub fn next_open_entry(&self, mut value: Value) -> (usize, u64) {
-        loop {
-            match (self.head(value.node).operation, self.operands_of(value.node)) {
-                (Operation::Open(highest), &[Value { node: 0, offset, .. }]) => {
-                    return (offset as usize, u64::from(highest) + 1);
-                }
-                (_, operands) => {
-                    value = *operands.iter().find(|operand| operand.node != 0).expect("every card is dealt")
-                }
-            }
-        }
     }
 }

@@ -1,28 +1,26 @@
 //! `enumerate`, `simulate` and sweeps: in one piece, with a checkpoint, or as a shard.
 
-use std::ops::ControlFlow;
+mod results;
+mod saver;
+
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
-use std::{fs, io};
 
 use clap::Args;
-use deckmath::part::{Checkpointer, Part, Sampling, Shard, Task, TaskResult};
-use deckmath::report::faro::Swept;
-use deckmath::report::shuffle::{ROWS_HEADER, RecipeSwept, write_row};
-use deckmath::report::{Counts, Format, Method};
-use deckmath::shuffle::Order;
+use deckmath::part::{Checkpointer, Part, Shard, Task};
+use deckmath::report::Format;
 use deckmath::{ErrorKind, Options, WorkShare};
 
+use self::results::{draw_sweep, items};
+pub use self::results::{present, stream_rows};
+use self::saver::{Saver, USUAL_INTERVAL};
 use super::failure::{self, Failure, Result, tell};
 use super::files::{Destination, Spool, read_part, require_plain_file};
 use super::flags::{JobFlags, TimeLimitFlag, granted_card, seconds};
 use super::output::{Output, PlotFlags};
 use super::progress::watched;
 use super::signals::stopped_gracefully;
-
-const USUAL_INTERVAL: Duration = Duration::from_secs(3);
-/// On a slow disk, saves are spaced out to take no more than one part in this many of the time.
-const WORK_TO_A_SAVE: u32 = 100;
 
 #[derive(Args)]
 pub struct RunFlags {
@@ -72,8 +70,7 @@ impl RunFlags {
 
         let rows = self.checkpoint.as_deref().zip(part.rows.filter(|_| wants_rows || !part.is_finished()));
         let spool = rows.map(|(path, mark)| Spool::open(path, mark)).transpose()?;
-        let mut saver =
-            Saver { file, spool, every: self.checkpoint_every, due: Instant::now(), failure: None };
+        let mut saver = Saver::new(file, spool, self.checkpoint_every);
         let (shares, stored) = match saver.saves() {
             true => stopped_gracefully(options, |options| self.finish(&mut part, options, &mut saver)),
             false => self.finish(&mut part, options, &mut saver),
@@ -146,115 +143,5 @@ impl RunFlags {
         }
         tell(&format!("note: resuming {} at {:.1}%", path.display(), 100.0 * saved.done()));
         Ok(saved)
-    }
-}
-
-fn items(task: &Task) -> &'static str {
-    match task {
-        Task::Enumerate(_, groups) if groups.is_empty() => "states",
-        Task::Enumerate(..) => "hands",
-        Task::Simulate(..) => "draws",
-        Task::Sweep(..) | Task::RecipeSweep(..) => "sizes",
-    }
-}
-
-/// Reports a finished job, however many pieces it was done in.
-pub fn present(whole: &Part, shares: &[WorkShare], output: &Output) -> Result {
-    match (whole.result()?, whole.task()) {
-        (TaskResult::RecipeOrders(summary), _) => output.report(&RecipeSwept { summary: &summary, shares }),
-        (TaskResult::Orders(summary), _) => output.report(&Swept { summary: &summary, shares }),
-        (TaskResult::Counts(scenario, counts), &Task::Simulate(_, Sampling { draws, seed, riffles })) => {
-            output.counts(
-                Counts::new(scenario, &counts, Method::Simulate { draws, seed, shares })
-                    .with_riffles(riffles)
-                    .with_visited(whole.items_done()),
-            )
-        }
-        (TaskResult::Counts(scenario, counts), _) => output.counts(
-            Counts::new(scenario, &counts, Method::Enumerate(shares)).with_visited(whole.items_done()),
-        ),
-    }
-}
-
-/// Sweeps, and writes each row as it comes. The header waits for the first, so a refusal prints nothing.
-pub fn stream_rows(
-    task: &Task,
-    options: &Options,
-    output: &Output,
-    check: impl Fn(&Part) -> Result,
-) -> Result {
-    let mut drawn = Ok(());
-    let written = output.write(|out| {
-        let (mut part, mut header, mut written) =
-            (Part::new(task.clone(), Shard::WHOLE)?, ROWS_HEADER, Ok(()));
-        let row = |cards, order: Order<'_>| {
-            written = out
-                .write_all(std::mem::take(&mut header).as_bytes())
-                .and_then(|()| write_row(out, cards, order));
-            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        };
-        let swept = watched(options.clone(), items(task), |options| part.stream(options, row));
-        written?;
-        swept?;
-        check(&part)?;
-        drawn = draw_sweep(&part, output);
-        Ok(())
-    });
-    failure::all([written, drawn])
-}
-
-fn draw_sweep(whole: &Part, output: &Output) -> Result {
-    match whole.result()? {
-        TaskResult::Orders(summary) => output.draw(&Swept { summary: &summary, shares: &[] }),
-        TaskResult::RecipeOrders(summary) => output.draw(&RecipeSwept { summary: &summary, shares: &[] }),
-        TaskResult::Counts(..) => Ok(()),
-    }
-}
-
-struct Saver {
-    file: Option<Destination>,
-    spool: Option<Spool>,
-    every: Option<Duration>,
-    due: Instant,
-    /// After this nothing more is saved, so the last good checkpoint stays.
-    failure: Option<Failure>,
-}
-
-impl Saver {
-    fn store(&mut self, part: &mut Part) -> Result {
-        let started = Instant::now();
-        if let Some(file) = &self.file {
-            // Rows reach the disk before the checkpoint that counts on them.
-            part.rows = self.spool.as_mut().map(Spool::mark).transpose()?.or(part.rows);
-            file.write(|out| Ok(out.write_all(&part.to_bytes())?))?;
-        }
-        let interval = self.every.unwrap_or(USUAL_INTERVAL.max(WORK_TO_A_SAVE * started.elapsed()));
-        self.due = Instant::now() + interval.min(Duration::from_secs(u32::MAX.into()));
-        Ok(())
-    }
-
-    fn go_on(&mut self, result: Result) -> ControlFlow<()> {
-        self.failure = result.err();
-        if self.failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    }
-}
-
-impl Checkpointer for Saver {
-    fn row(&mut self, cards: u64, order: Order<'_>) -> ControlFlow<()> {
-        let written: io::Result<()> = self.spool.as_mut().map_or(Ok(()), |spool| spool.row(cards, order));
-        self.go_on(written.map_err(Failure::from))
-    }
-
-    fn saves(&self) -> bool {
-        self.file.is_some()
-    }
-
-    fn is_due(&self) -> bool {
-        self.saves() && Instant::now() >= self.due
-    }
-
-    fn save(&mut self, part: &mut Part) -> ControlFlow<()> {
-        let stored = self.store(part);
-        self.go_on(stored)
     }
 }
