@@ -9,7 +9,7 @@ def test_published_orders():
     assert faro.sweep(2, 1e5).orders.sum() == 524_775_946
 
 
-@pytest.mark.parametrize(("first", "last"), [(2, 2), (3, 41), (1, 10), (2**64 - 9, 2**64 - 2)])
+@pytest.mark.parametrize(("first", "last"), [(2, 2), (3, 41), (2, 11), (2**64 - 9, 2**64 - 2)])
 def test_a_sweep_has_each_even_size_and_its_order(first, last):
     cards, orders = faro.sweep(first, last, "out")
     assert cards.dtype == orders.dtype == numpy.uint64

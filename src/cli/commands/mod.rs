@@ -24,7 +24,7 @@ use super::failure::Result;
 
 /// Exact card probabilities from a small rules file.
 #[derive(Parser)]
-#[command(version, max_term_width = 100, after_help = EXAMPLES)]
+#[command(name = "deckmath", version, max_term_width = 100, after_help = EXAMPLES)]
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
