@@ -28,9 +28,10 @@ pub fn run(peers: &Peers) {
 }
 
 fn worked(command: &mut Command) -> (Duration, serde_json::Value) {
-    let mut result: serde_json::Value = serde_json::from_str(&timed(command).1).expect("JSON");
+    let result: serde_json::Value = serde_json::from_str(&timed(command).1).expect("JSON");
+    let counts = result["outcomes"].as_array().into_iter().flatten().map(|row| &row["count"]);
     (
         Duration::from_secs_f64(result["processors"][0]["seconds"].as_f64().expect("a time")),
-        ["outcomes", "order_sum"].map(|field| result[field].take()).into(),
+        counts.chain([&result["order_sum"]]).cloned().collect(),
     )
 }
