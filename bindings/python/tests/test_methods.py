@@ -78,8 +78,7 @@ def test_vary_maps_settings_to_results_and_leaves_out_the_impossible():
     assert {lands: result.mean for lands, result in one.items()} == {
         n: two_or_three(n, 8) for n in (20, 21, 22)
     }
-    means = [float(result.mean) for result in one.values()]
-    assert list(one.to_pandas()["chance"]) == pytest.approx(means, rel=1e-12)
+    assert list(one.to_pandas()["chance"]) == [float(result.mean) for result in one.values()]
     two = deckmath.vary(LANDS, {"lands": [20, 24], "seen": [7, 61]})
     assert list(two) == [(20, 7), (24, 7)] and two[24, 7].mean == two_or_three(24)
     assert "seen = 61" in two.notes[0] and two.to_png().startswith(b"\x89PNG")

@@ -145,4 +145,4 @@ class Varied(Report, Mapping[int | tuple[int, ...], Result]):
 
         import pandas
 
-        return pandas.read_csv(io.StringIO(self.to_csv()))
+        return pandas.read_csv(io.StringIO(self.to_csv()), float_precision="round_trip")
