@@ -183,83 +183,82 @@ fn both_kernels_number_states_alike_up_to_2_to_the_64() {
     }
 }
 
+type Counter<'a> = Box<dyn Engine<Vec<u64>> + 'a>;
+
+/// An enumeration whose engine on the GPU is made by the function.
+struct Sabotaged(Enumeration, for<'a> fn(&'a Enumeration, Device, &Watch) -> Result<Counter<'a>>);
+
+impl Job for Sabotaged {
+    type Tally = Vec<u64>;
+
+    const FASTER_ROUTE: &str = "";
+
+    fn empty_tally(&self) -> Vec<u64> {
+        self.0.empty_tally()
+    }
+
+    fn cpu(&self, watch: &Watch) -> Result<Counter<'_>> {
+        self.0.cpu(watch)
+    }
+
+    fn gpu(&self, device: Device, watch: &Watch) -> Result<Counter<'_>> {
+        self.1(&self.0, device, watch)
+    }
+}
+
+impl Sabotaged {
+    fn run_on_gpu(&self, range: Range<u64>) -> Result<(Vec<u64>, Vec<WorkShare>)> {
+        let (mut counts, options) = (self.empty_tally(), Options::default().backend(Backend::Gpu));
+        job::run(self, range, &mut counts, &options, &mut |_, _| Ok(())).map(|shares| (counts, shares))
+    }
+}
+
 #[test]
 fn a_device_lost_part_way_costs_no_count() {
-    /// Destroys its device after a few batches.
-    struct Doomed(Enumeration);
-    struct Countdown<'a>(Box<dyn Engine<Vec<u64>> + 'a>, crate::backend::gpu::Device, u32);
-
-    impl Job for Doomed {
-        type Tally = Vec<u64>;
-        const FASTER_ROUTE: &str = "";
-        fn empty_tally(&self) -> Vec<u64> {
-            self.0.empty_tally()
-        }
-        fn cpu(&self, watch: &Watch) -> Result<Box<dyn Engine<Vec<u64>> + '_>> {
-            self.0.cpu(watch)
-        }
-        fn gpu(
-            &self,
-            device: crate::backend::gpu::Device,
-            watch: &Watch,
-        ) -> Result<Box<dyn Engine<Vec<u64>> + '_>> {
-            Ok(Box::new(Countdown(self.0.gpu(device.clone(), watch)?, device, 9)))
-        }
+    /// Destroys its device once it has done a quarter of the states. Its steps are kept short, so that work is
+    /// left then however fast the adapter is.
+    struct Doomed<'a> {
+        engine: Counter<'a>,
+        device: Device,
+        states: u64,
+        done: u64,
     }
-    impl Engine<Vec<u64>> for Countdown<'_> {
-        fn step(&mut self, remaining: Range<u64>, counts: &mut Vec<u64>) -> Result<u64> {
-            self.2 = self.2.saturating_sub(1);
-            if self.2 == 0 {
-                self.1.unplug();
+
+    impl Engine<Vec<u64>> for Doomed<'_> {
+        fn step(&mut self, Range { start, end }: Range<u64>, counts: &mut Vec<u64>) -> Result<u64> {
+            if self.done > self.states / 4 {
+                self.device.unplug();
             }
-            self.0.step(remaining, counts)
+            let reached = self.engine.step(start..end.min(start + self.states / 16), counts)?;
+            self.done += reached - start;
+            Ok(reached)
         }
     }
 
     gpu_or_skip!();
-    let job = Doomed(ordered(&Scenario::open("open").unwrap()));
-    let (mut counts, all) = (job.empty_tally(), 0..job.0.numbering.size);
-    let stints =
-        job::run(&job, all.clone(), &mut counts, &Options::default().backend(Backend::Gpu), &mut |_, _| {
-            Ok(())
-        })
-        .unwrap();
-    assert!(matches!([&stints[0].processor, &stints[1].processor], [Processor::Gpu(_), Processor::Cpu(_)]));
+    let job = Sabotaged(ordered(&Scenario::open("open").unwrap()), |job, device, watch| {
+        let (engine, states) = (job.gpu(device.clone(), watch)?, job.numbering.size);
+        Ok(Box::new(Doomed { engine, device, states, done: 0 }))
+    });
+    let all = 0..job.0.numbering.size;
+    let (counts, shares) = job.run_on_gpu(all.clone()).unwrap();
+    let processors = Vec::from_iter(shares.iter().map(|share| &share.processor));
+    assert!(matches!(processors[..], [Processor::Gpu(_), Processor::Cpu(_)]), "{shares:?}");
     assert_eq!(counts, tally(&job.0, &mut *job.cpu(&Watch::default()).unwrap(), &[all]));
 }
 
 /// A driver that gets only the last thread of each workgroup wrong.
 #[test]
 fn the_sample_reaches_every_thread_of_a_workgroup() {
-    struct Miscompiled(Enumeration);
-
-    impl Job for Miscompiled {
-        type Tally = Vec<u64>;
-        const FASTER_ROUTE: &str = "";
-        fn empty_tally(&self) -> Vec<u64> {
-            self.0.empty_tally()
-        }
-        fn cpu(&self, watch: &Watch) -> Result<Box<dyn Engine<Vec<u64>> + '_>> {
-            self.0.cpu(watch)
-        }
-        fn gpu(&self, device: Device, watch: &Watch) -> Result<Box<dyn Engine<Vec<u64>> + '_>> {
-            let (rows, mut module) = gpu::generate(&self.0.programs[0], &self.0.numbering, watch)?;
-            module.wgsl =
-                module.wgsl.replace("visit_row(row);", "visit_row(row - u32(thread == THREADS - 1u));");
-            Ok(Box::new(rows.engine(&self.0.programs[0], module, device, watch)?))
-        }
-    }
-
     gpu_or_skip!();
-    let job = Miscompiled(ordered(&"deck 1..40\ndraw 6\noutcome sum(card)".parse().unwrap()));
-    let run = job::run(
-        &job,
-        0..job.0.numbering.size / 50,
-        &mut job.empty_tally(),
-        &Options::default().backend(Backend::Gpu),
-        &mut |_, _| Ok(()),
-    );
-    assert!(run.unwrap_err().message().contains("disagrees with the CPU"));
+    let job = ordered(&"deck 1..40\ndraw 6\noutcome sum(card)".parse().unwrap());
+    let job = Sabotaged(job, |job, device, watch| {
+        let (rows, mut module) = gpu::generate(&job.programs[0], &job.numbering, watch)?;
+        module.wgsl = module.wgsl.replace("visit_row(row);", "visit_row(row - u32(thread == THREADS - 1u));");
+        Ok(Box::new(rows.engine(&job.programs[0], module, device, watch)?))
+    });
+    let error = job.run_on_gpu(0..job.0.numbering.size / 50).unwrap_err();
+    assert!(error.message().contains("disagrees with the CPU"));
 }
 
 #[test]
