@@ -54,6 +54,8 @@ pub use backend::{Adapter, Backend, Options, Processor, WorkShare, WorkShare as 
 pub use base::{Count, Diagnostic, Error, ErrorKind, Event, Fraction, Hexagram};
 #[doc(hidden)]
 pub use base::{text, typed};
+#[doc(hidden)]
+pub use language::Outline;
 pub use language::{Outcome, ParamValue, Scenario, Setting, Source};
 pub use methods::functions::{enumerate, enumerate_wgsl, exact, search, simulate, verify};
 pub use methods::{

@@ -156,6 +156,12 @@ impl Diagnostic {
         self.0.span.map(|span| span.start..span.end)
     }
 
+    /// The name of that text: the scenario's, or a deck list's.
+    #[doc(hidden)]
+    pub fn text_name(&self) -> Option<&str> {
+        self.0.text.as_ref().map(|(name, _)| &**name)
+    }
+
     /// The line it is about, counted from 1, or 0 if it is about no text.
     pub fn line(&self) -> usize {
         self.0.span.zip(self.0.text.as_ref()).map_or(0, |(span, (_, text))| span.line_in(text))

@@ -3,7 +3,7 @@
 //! A sheet has columns that no rule needs, and those may be as untidy as they like. So nothing is held
 //! against a trait before it is read.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
@@ -75,6 +75,14 @@ impl Catalogue {
 
     pub fn traits(&self) -> impl Iterator<Item = &str> {
         self.mentions.keys().map(String::as_str)
+    }
+
+    /// The texts that traits have as values.
+    pub fn labels(&self) -> BTreeSet<&str> {
+        let values = self.mentions.values().flatten().map(|mention| &mention.value);
+        values
+            .filter_map(|value| if let TraitValue::Label(text) = value { Some(&**text) } else { None })
+            .collect()
     }
 
     /// The number and the type of a trait, if there is one of that name.

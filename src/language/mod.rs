@@ -19,6 +19,7 @@ pub(crate) mod moments;
 pub(crate) mod operators;
 mod origins;
 mod outcomes;
+mod outline;
 mod parse;
 pub(crate) mod reference;
 mod resolve;
@@ -37,6 +38,7 @@ mod types;
 
 pub use outcomes::Outcome;
 pub(crate) use outcomes::Question;
+pub use outline::Outline;
 pub use scenario::{ParamValue, Scenario};
 pub use setting::Setting;
 pub use source::Source;
@@ -59,7 +61,9 @@ mod tests {
             .collect();
         let accepted = fuzz(5_000, |rng| {
             let [text, donor] = [(); 2].map(|()| rng.choice(&texts).unwrap().as_bytes());
-            let scenario = Source::read("fuzzed", &mutated(text, donor, rng)[..])
+            let source = Source::read("fuzzed", &mutated(text, donor, rng)[..]);
+            let scenario = source
+                .inspect(|source| _ = Outline::of(source))
                 .and_then(|source| Scenario::new(source, &[]));
             scenario.is_ok_and(|scenario| {
                 let shuffler = Shuffler::new(&scenario, rng.u64(..));

@@ -11,15 +11,20 @@ impl Scenario {
         let mut text = self.source.text().to_owned();
         let overridden = |param: &&Param| self.settings.iter().any(|setting| setting.name == param.name);
         for param in self.params.iter().rev().filter(overridden) {
-            for (span, new) in edits(param, self.source.text()).iter().rev() {
-                text.replace_range(span.start..span.end, new);
-            }
+            write_param(&mut text, param);
         }
         let chances = self
             .settings
             .iter()
             .filter(|setting| self.chances.iter().any(|chance| chance.name == setting.name));
         Self::new(self.source.with_text(text), &Vec::from_iter(chances.cloned()))
+    }
+}
+
+/// Puts the values of `param` where it is declared. The text before them must be as it was checked.
+pub(super) fn write_param(text: &mut String, param: &Param) {
+    for (span, new) in edits(param, text).iter().rev() {
+        text.replace_range(span.start..span.end, new);
     }
 }
 

@@ -100,6 +100,12 @@ impl Source {
         TAROT_RULES.iter().chain(GAMES).map(|&(name, text)| Self::new(name, text))
     }
 
+    /// Whether it is named as one of the examples by game.
+    #[doc(hidden)]
+    pub fn is_game(&self) -> bool {
+        GAMES.iter().any(|&(name, _)| name == self.name)
+    }
+
     /// The built-in of that name, or else the file at that path.
     pub fn find(name_or_path: impl AsRef<Path>) -> Result<Self, Error> {
         Ok(Self::find_as(name_or_path.as_ref(), None)?)
@@ -108,8 +114,8 @@ impl Source {
     #[doc(hidden)]
     pub fn find_as(path: &Path, encoding: Option<Encoding>) -> Result<Self> {
         let name = path.to_string_lossy();
-        let is_hidden = || path.is_file() && GAMES.iter().any(|&(own, _)| own == name);
-        if let Some(built_in) = Self::built_ins().find(|source| source.name == name && !is_hidden()) {
+        let is_hidden = |built_in: &Self| built_in.is_game() && path.is_file();
+        if let Some(built_in) = Self::built_ins().find(|source| source.name == name && !is_hidden(source)) {
             return Ok(built_in);
         }
         if path.try_exists().is_ok_and(|exists| !exists) {

@@ -11,6 +11,7 @@ mod statements;
 
 use self::checker::Checker;
 use super::Scenario;
+use super::resolve::Resolver;
 use super::syntax::Statement;
 use crate::base::{Result, Span};
 
@@ -19,4 +20,11 @@ pub fn check<'a>(scenario: Scenario, text: &'a str, statements: &'a [Statement<'
     let mut checker = Checker::new(scenario, text, statements);
     statements.iter().try_for_each(|statement| checker.statement(statement))?;
     checker.finish(statements.last().map_or(Span::default(), |last| last.span))
+}
+
+/// What the statements declare before one of them is found at fault.
+pub fn up_to_fault<'a>(scenario: Scenario, text: &'a str, statements: &'a [Statement<'a>]) -> Resolver<'a> {
+    let mut checker = Checker::new(scenario, text, statements);
+    _ = statements.iter().try_for_each(|statement| checker.statement(statement));
+    checker.resolver
 }

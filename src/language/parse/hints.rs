@@ -5,7 +5,7 @@ use crate::language::operators::Operator;
 use crate::language::syntax::BARE_RANGE;
 use crate::language::token::Token;
 
-const STATEMENTS: [&str; 20] = [
+pub const STATEMENTS: [&str; 20] = [
     "title",
     "param",
     "card",
@@ -28,7 +28,7 @@ const STATEMENTS: [&str; 20] = [
     "ask",
 ];
 
-const OTHER_KEYWORDS: [&str; 16] = [
+pub const OTHER_KEYWORDS: [&str; 16] = [
     "if", "then", "else", "or", "and", "not", "in", "times", "over", "as", "for", "with", "from", "until",
     "while", "where",
 ];

@@ -35,6 +35,7 @@ mod hints;
 mod statements;
 
 use self::cursor::Parser;
+pub use self::hints::{OTHER_KEYWORDS, STATEMENTS};
 use super::syntax::Statement;
 use super::token::Token;
 use crate::base::{Result, Span};

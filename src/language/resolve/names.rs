@@ -1,5 +1,7 @@
 //! Declares names, looks them up, and says what was meant by one that is not there.
 
+use std::collections::BTreeSet;
+
 use super::resolver::{Meaning, Resolver, Scope};
 use crate::base::{Diagnostic, Result, typed};
 use crate::language::functions::{self, usage};
@@ -62,6 +64,12 @@ impl<'a> Resolver<'a> {
         let resolved = resolve(self);
         self.locals.clear();
         Ok((resolved?, variable))
+    }
+
+    /// Those that the scenario has declared, or that its deck has brought.
+    pub fn names(&self) -> BTreeSet<&'a str> {
+        let brought = self.built_in.keys().filter(|name| !name.starts_with('_'));
+        self.declared.keys().chain(brought).copied().collect()
     }
 
     pub fn is_declared(&self, name: &str) -> bool {
