@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use crate::base::Result;
+use crate::base::{Awaited, Result};
 
 /// Far below any GPU watchdog, and often enough for a progress bar.
 const STEP: Duration = Duration::from_millis(40);
@@ -13,6 +13,11 @@ pub trait Engine<Tally>: Send {
     /// Adds some tens of milliseconds' worth from the start of `remaining` to `tally`, and says
     /// where it stopped. On an error `tally` is as it was.
     fn step(&mut self, remaining: Range<u64>, tally: &mut Tally) -> Result<u64>;
+
+    /// The same, but with any wait for a browser's GPU awaited.
+    fn step_awaited<'a>(&'a mut self, remaining: Range<u64>, tally: &'a mut Tally) -> Awaited<'a, u64> {
+        Box::pin(async move { self.step(remaining, tally) })
+    }
 
     /// How many items run side by side. A sample that is to vouch for this engine must cover them all.
     fn width(&self) -> u64 {

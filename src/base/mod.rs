@@ -1,5 +1,6 @@
 //! What every folder below needs and no card game is about: errors, limits, numbers and text.
 
+mod browser;
 mod diagnostic;
 mod error;
 mod hexagram;
@@ -13,6 +14,7 @@ pub mod text;
 pub mod typed;
 mod watch;
 
+pub(crate) use browser::{Awaited, IN_BROWSER, at_once};
 pub use diagnostic::{Diagnostic, ErrorKind, Result, Span};
 pub use error::Error;
 pub use hexagram::Hexagram;

@@ -2,8 +2,11 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use web_time::Instant;
+
+use super::browser::IN_BROWSER;
 use super::diagnostic::{Diagnostic, ErrorKind, Result};
 
 /// Something that happens during a job.
@@ -94,6 +97,9 @@ impl Watch {
         &self,
         work: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        if IN_BROWSER {
+            return work();
+        }
         let (sender, receiver) = mpsc::channel();
         let thread = std::thread::Builder::new().spawn(move || _ = sender.send(work()));
         let thread =

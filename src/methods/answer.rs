@@ -1,6 +1,8 @@
 //! An answer by whichever method can give one.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::Run;
 use crate::backend::Options;

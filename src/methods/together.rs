@@ -2,10 +2,11 @@
 //! has the bins of each question, end to end.
 
 use std::ops::Range;
-use std::time::Instant;
+
+use web_time::Instant;
 
 use crate::backend::{Engine, Merge, Pace};
-use crate::base::Result;
+use crate::base::{Awaited, Result, at_once};
 use crate::program::Program;
 
 const FIRST_STEP: u64 = 1 << 12;
@@ -29,18 +30,24 @@ struct InStep<'a, E> {
 
 impl<E: Engine<Vec<u64>>> Engine<Vec<u64>> for InStep<'_, E> {
     fn step(&mut self, remaining: Range<u64>, counts: &mut Vec<u64>) -> Result<u64> {
-        let (Range { start, end }, started, mut found) =
-            (self.pace.next(&remaining), Instant::now(), Vec::new());
-        for (engine, program) in self.engines.iter_mut().zip(self.programs) {
-            let (mut next, mut own) = (start, vec![0; program.bins]);
-            while next < end {
-                next = engine.step(next..end, &mut own)?;
+        at_once(self.step_awaited(remaining, counts))
+    }
+
+    fn step_awaited<'a>(&'a mut self, remaining: Range<u64>, counts: &'a mut Vec<u64>) -> Awaited<'a, u64> {
+        Box::pin(async move {
+            let (Range { start, end }, started, mut found) =
+                (self.pace.next(&remaining), Instant::now(), Vec::new());
+            for (engine, program) in self.engines.iter_mut().zip(self.programs) {
+                let (mut next, mut own) = (start, vec![0; program.bins]);
+                while next < end {
+                    next = engine.step_awaited(next..end, &mut own).await?;
+                }
+                found.extend(own);
             }
-            found.extend(own);
-        }
-        counts.merge(&found);
-        self.pace.record(end - start, started.elapsed());
-        Ok(end)
+            counts.merge(&found);
+            self.pace.record(end - start, started.elapsed());
+            Ok(end)
+        })
     }
 
     fn width(&self) -> u64 {

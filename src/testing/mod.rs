@@ -8,7 +8,7 @@ mod survey;
 pub use fuzz::{fuzz, mutated};
 pub use random::{random_game, random_scenario};
 
-use crate::base::{ErrorKind, Result, Watch};
+use crate::base::{ErrorKind, Result, Watch, at_once};
 use crate::language::Scenario;
 use crate::methods::Distribution;
 
@@ -22,7 +22,7 @@ macro_rules! gpu_or_skip {
 pub(crate) use gpu_or_skip;
 
 pub fn open_gpu() -> Result<crate::backend::gpu::Device> {
-    crate::backend::gpu::open(&Default::default(), false, &Watch::default())?.remove(0)
+    at_once(crate::backend::gpu::open(&Default::default(), false, &Watch::default()))?.remove(0)
 }
 
 pub fn gpu() -> Option<crate::backend::gpu::Device> {

@@ -18,6 +18,7 @@ pub fn instruction_set() -> &'static str {
         Arch::V3(_) => "AVX2",
         #[cfg(target_arch = "aarch64")]
         Arch::Neon(_) => "NEON",
+        _ if cfg!(target_feature = "simd128") => "WebAssembly SIMD",
         _ => "baseline",
     }
 }

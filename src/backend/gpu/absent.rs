@@ -8,12 +8,12 @@ pub struct Device(Adapter);
 pub struct Kernel;
 pub struct Ticket;
 
-pub fn discover() -> Vec<(Adapter, ())> {
+pub async fn discover() -> Vec<(Adapter, ())> {
     Vec::new()
 }
 
 impl Device {
-    pub fn open((): &(), _: Adapter) -> Result<Self> {
+    pub async fn open((): &(), _: Adapter) -> Result<Self> {
         Err(Diagnostic::no_adapter())
     }
 
@@ -38,7 +38,7 @@ impl Kernel {
         Err(Diagnostic::no_adapter())
     }
 
-    pub fn collect(&mut self, _: Ticket) -> Result<Vec<u32>> {
+    pub async fn collect(&mut self, _: Ticket) -> Result<Vec<u32>> {
         Err(Diagnostic::no_adapter())
     }
 }

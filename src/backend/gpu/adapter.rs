@@ -9,7 +9,7 @@ use std::fmt;
 pub struct Adapter {
     /// The name its driver gives.
     pub name: String,
-    /// `Vulkan`, `Metal` or `Dx12`.
+    /// `Vulkan`, `Metal`, `Dx12` or `WebGPU`.
     pub api: String,
     /// `discrete`, `integrated`, `virtual`, `other` or `software`.
     pub kind: &'static str,

@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::driver::{Kernel, Ticket};
 use crate::backend::{Engine, Pace};
-use crate::base::Result;
+use crate::base::{Awaited, Result, at_once};
 
 /// What one dispatch needs.
 pub struct Batch {
@@ -86,12 +87,19 @@ impl<S: Shader> Batches<S> {
 
 impl<S: Shader> Engine<S::Tally> for Batches<S> {
     fn step(&mut self, remaining: Range<u64>, tally: &mut S::Tally) -> Result<u64> {
-        self.fill_queue(&remaining)?;
-        let Queued { items, ticket, since: (queued, first) } =
-            self.queue.pop_front().expect("something remains");
-        self.shader.accept(items.clone(), &self.kernel.collect(ticket)?, tally)?;
-        self.pace.record(items.end - first, queued.elapsed());
-        Ok(items.end)
+        at_once(self.step_awaited(remaining, tally))
+    }
+
+    fn step_awaited<'a>(&'a mut self, remaining: Range<u64>, tally: &'a mut S::Tally) -> Awaited<'a, u64> {
+        Box::pin(async move {
+            self.fill_queue(&remaining)?;
+            let Queued { items, ticket, since: (queued, first) } =
+                self.queue.pop_front().expect("something remains");
+            let output = self.kernel.collect(ticket).await?;
+            self.shader.accept(items.clone(), &output, tally)?;
+            self.pace.record(items.end - first, queued.elapsed());
+            Ok(items.end)
+        })
     }
 
     fn width(&self) -> u64 {

@@ -2,7 +2,7 @@
 
 use super::adapter::Adapter;
 use super::driver::{Device, discover};
-use crate::base::{Diagnostic, ErrorKind, Result, Watch};
+use crate::base::{Diagnostic, ErrorKind, IN_BROWSER, Result, Watch, at_once};
 
 #[derive(Clone, Debug, Default)]
 pub struct AdapterChoice {
@@ -14,21 +14,26 @@ pub struct AdapterChoice {
 
 /// The adapters of this machine, likely fastest first. There are none without the feature `gpu`.
 pub fn adapters() -> Vec<Adapter> {
-    numbered(discover().into_iter().map(|(adapter, _)| adapter).collect())
+    let found = at_once(async { Ok(discover().await) }).unwrap_or_default();
+    numbered(found.into_iter().map(|(adapter, _)| adapter).collect())
 }
 
 /// Opens each adapter that a job is to use, and says how each went. `alongside_cpu` takes all the hardware
 /// unless one is named; otherwise it is the best adapter, software included.
-pub fn open(choice: &AdapterChoice, alongside_cpu: bool, watch: &Watch) -> Result<Vec<Result<Device>>> {
+pub async fn open(choice: &AdapterChoice, alongside_cpu: bool, watch: &Watch) -> Result<Vec<Result<Device>>> {
     if alongside_cpu && choice.name.is_none() && !hardware_is_possible() {
         return Err(Diagnostic::no_adapter());
     }
     let choice = choice.clone();
-    watch.wait_for(move || {
-        let (adapters, handles): (Vec<_>, Vec<_>) = discover().into_iter().unzip();
-        let chosen = choice.chosen(numbered(adapters), alongside_cpu)?;
-        Ok(chosen.into_iter().map(|adapter| Device::open(&handles[adapter.number - 1], adapter)).collect())
-    })
+    let open_chosen = async move || {
+        let (adapters, handles): (Vec<_>, Vec<_>) = discover().await.into_iter().unzip();
+        let mut devices = Vec::new();
+        for adapter in choice.chosen(numbered(adapters), alongside_cpu)? {
+            devices.push(Device::open(&handles[adapter.number - 1], adapter).await);
+        }
+        Ok(devices)
+    };
+    if IN_BROWSER { open_chosen().await } else { watch.wait_for(move || at_once(open_chosen())) }
 }
 
 fn numbered(mut adapters: Vec<Adapter>) -> Vec<Adapter> {
@@ -88,10 +93,15 @@ impl AdapterChoice {
 }
 
 /// On Linux a card has a device file. Without one, looking for adapters would only load the
-/// software driver, which takes ten times the memory of a job on the CPU.
+/// software driver, which takes ten times the memory of a job on the CPU. A browser has no threads to share
+/// a job among.
 fn hardware_is_possible() -> bool {
     let files = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg", "/dev/mali0", "/dev/kgsl-3d0", "/dev/nvmap"];
-    !cfg!(target_os = "linux") || files.iter().any(|file| std::path::Path::new(file).exists())
+    if cfg!(target_os = "linux") {
+        files.iter().any(|file| std::path::Path::new(file).exists())
+    } else {
+        !IN_BROWSER
+    }
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 mod adapter;
 mod batches;
 mod choice;
-#[cfg_attr(feature = "gpu", path = "native/mod.rs")]
+#[cfg_attr(feature = "gpu", path = "present/mod.rs")]
 #[cfg_attr(not(feature = "gpu"), path = "absent.rs")]
 mod driver;
 pub mod wgsl;

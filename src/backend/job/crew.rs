@@ -5,11 +5,13 @@
 //! its pieces are done, which keeps what is finished a single range, as a checkpoint needs.
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::{Job, Processor, WorkShare};
 use crate::backend::{Engine, Merge};
-use crate::base::{Diagnostic, ErrorKind, Result, Watch};
+use crate::base::{Diagnostic, ErrorKind, Result, Watch, at_once};
 
 pub struct Participant<'a, T> {
     pub engine: Box<dyn Engine<T> + 'a>,
@@ -27,9 +29,10 @@ impl<'a, T> Participant<'a, T> {
     }
 
     /// Adds the start of `remaining` to `tally`, and says where it stopped. If a GPU fails, that is where it began.
-    pub fn step(&mut self, remaining: Range<u64>, tally: &mut T) -> Result<u64> {
+    pub async fn step(&mut self, remaining: Range<u64>, tally: &mut T) -> Result<u64> {
         let started = Instant::now();
-        let reached = self.engine.step(remaining.clone(), tally).or_else(|error| match error.kind() {
+        let reached = self.engine.step_awaited(remaining.clone(), tally).await;
+        let reached = reached.or_else(|error| match error.kind() {
             ErrorKind::Gpu => {
                 self.failure = Some(error);
                 Ok(remaining.start)
@@ -47,7 +50,7 @@ impl<'a, T> Participant<'a, T> {
         let (started, first, earlier_rate) = (Instant::now(), piece.start, self.rate);
         while !piece.is_empty() && self.failure.is_none() {
             watch.check()?;
-            piece.start = self.step(piece.clone(), tally)?;
+            piece.start = at_once(self.step(piece.clone(), tally))?;
         }
         self.rate = if piece.start > first {
             (piece.start - first) as f64 / started.elapsed().as_secs_f64()

@@ -1,13 +1,15 @@
 //! Chooses the processors for a job, and takes it through to the end.
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::crew::{self, Participant};
 use super::{Backend, Job, Options, Processor, WorkShare, guard};
 use crate::backend::Merge;
 use crate::backend::gpu::{self, Device};
-use crate::base::{Diagnostic, ErrorKind, Result};
+use crate::base::{Diagnostic, ErrorKind, Result, at_once};
 
 /// How long processors work before their speed is believed. The work counts towards the job.
 const TRIAL: Duration = Duration::from_millis(200);
@@ -29,9 +31,20 @@ pub fn run<J: Job>(
     options: &Options,
     after_step: &mut AfterStep<'_, J::Tally>,
 ) -> Result<Vec<WorkShare>> {
+    at_once(run_awaited(job, range, tally, options, after_step))
+}
+
+/// [`run`] for a browser, whose GPU must be awaited.
+pub async fn run_awaited<J: Job>(
+    job: &J,
+    range: Range<u64>,
+    tally: &mut J::Tally,
+    options: &Options,
+    after_step: &mut AfterStep<'_, J::Tally>,
+) -> Result<Vec<WorkShare>> {
     let options = &options.start();
-    let open = || gpu::open(&options.adapter, options.backend == Backend::Auto, &options.watch);
-    Driver::new(job, range, tally, options, after_step)?.run(open)
+    let open = gpu::open(&options.adapter, options.backend == Backend::Auto, &options.watch);
+    Driver::new(job, range, tally, options, after_step)?.run(open).await
 }
 
 pub type AfterStep<'a, Tally> = dyn FnMut(&mut Tally, u64) -> Result + 'a;
@@ -87,31 +100,35 @@ impl<'a, J: Job> Driver<'a, J> {
         })
     }
 
-    fn run(mut self, open: impl Fn() -> Result<Vec<Result<Device>>>) -> Result<Vec<WorkShare>> {
+    /// `open` is awaited only if a GPU is wanted.
+    async fn run(
+        mut self,
+        open: impl Future<Output = Result<Vec<Result<Device>>>>,
+    ) -> Result<Vec<WorkShare>> {
         match self.options.backend {
             Backend::Cpu => {}
-            Backend::Gpu => self.start_gpus(open)?,
+            Backend::Gpu => self.start_gpus(open).await?,
             Backend::Auto => {
-                self.work(TRIAL)?;
+                self.work(TRIAL).await?;
                 if self.seconds_left() > WORTH_A_GPU && !self.job.is_streamed() {
-                    self.start_gpus(open).or_else(|error| self.do_without(error))?;
+                    self.start_gpus(open).await.or_else(|error| self.do_without(error))?;
                 }
             }
         }
-        self.work(TRIAL)?;
+        self.work(TRIAL).await?;
         // Only now: a job that has been accepted is not thrown away because a GPU fails later.
         self.refuse_if_hopeless()?;
-        self.work(Duration::MAX)?;
+        self.work(Duration::MAX).await?;
         let mut last = Vec::from_iter(self.gpus.iter().chain([&self.cpu]).map(|member| member.share.clone()));
         last.sort_by_key(|share| share.items);
         Ok(self.retired.into_iter().chain(last).filter(|share| share.items > 0).collect())
     }
 
     /// Fails only if none can be used.
-    fn start_gpus(&mut self, open: impl Fn() -> Result<Vec<Result<Device>>>) -> Result {
+    async fn start_gpus(&mut self, open: impl Future<Output = Result<Vec<Result<Device>>>>) -> Result {
         let (mut started, mut failures) = (Instant::now(), Vec::new());
-        for device in open()?.into_iter().take(if self.job.is_streamed() { 1 } else { usize::MAX }) {
-            match device.and_then(|device| self.start_gpu(device, started)) {
+        for device in open.await?.into_iter().take(if self.job.is_streamed() { 1 } else { usize::MAX }) {
+            match self.start_gpu(device, started).await {
                 Ok(gpu) => self.gpus.push(gpu),
                 Err(error) if error.kind() == ErrorKind::Gpu => failures.push(error),
                 Err(error) => return Err(error),
@@ -124,10 +141,15 @@ impl<'a, J: Job> Driver<'a, J> {
         last.map_or(Ok(()), Err)
     }
 
-    fn start_gpu(&mut self, device: Device, started: Instant) -> Result<Participant<'a, J::Tally>> {
+    async fn start_gpu(
+        &mut self,
+        device: Result<Device>,
+        started: Instant,
+    ) -> Result<Participant<'a, J::Tally>> {
+        let device = device?;
         let (processor, watch) = (Processor::Gpu(device.adapter().clone()), &self.options.watch);
         let mut gpu = Participant::new(self.job.gpu(device, watch)?, processor, started);
-        if !guard::agrees(self.job, &mut gpu, &mut *self.cpu.engine, &self.remaining, watch)? {
+        if !guard::agrees(self.job, &mut gpu, &mut *self.cpu.engine, &self.remaining, watch).await? {
             return Err(guard::disagreement(&gpu));
         }
         gpu.share.setup = started.elapsed();
@@ -145,17 +167,17 @@ impl<'a, J: Job> Driver<'a, J> {
     }
 
     /// Works until the job ends or `time` has passed. The time starts again if a GPU fails.
-    fn work(&mut self, time: Duration) -> Result {
+    async fn work(&mut self, time: Duration) -> Result {
         let mut started = Instant::now();
         while !self.remaining.is_empty() && started.elapsed() < time {
             self.options.watch.check()?;
             let gpus = self.gpus.len();
-            let reached = self.step()?;
+            let reached = self.step().await?;
             self.retire_failed();
             if std::mem::replace(&mut self.remaining.start, reached) < reached {
                 (self.after_step)(self.tally, reached)?;
             }
-            self.check_again()?;
+            self.check_again().await?;
             if self.gpus.len() < gpus {
                 started = Instant::now();
             }
@@ -168,11 +190,11 @@ impl<'a, J: Job> Driver<'a, J> {
         self.options.backend == Backend::Auto || self.gpus.is_empty()
     }
 
-    fn step(&mut self) -> Result<u64> {
+    async fn step(&mut self) -> Result<u64> {
         let (cpu_works, watch) = (self.cpu_works(), &self.options.watch);
         let mut crew = Vec::from_iter(cpu_works.then_some(&mut self.cpu).into_iter().chain(&mut self.gpus));
         if let [only] = &mut crew[..] {
-            return only.step(self.remaining.clone(), self.tally);
+            return only.step(self.remaining.clone(), self.tally).await;
         }
         let (end, mut tally, gaps) = crew::round(self.job, crew, &self.remaining, self.round, watch)?;
         self.round = ROUNDS.end.min(2 * self.round);
@@ -211,21 +233,16 @@ impl<'a, J: Job> Driver<'a, J> {
     }
 
     /// Checks each GPU if that is due, or a long job has ended. If one disagrees, all since the last check is done again.
-    fn check_again(&mut self) -> Result {
+    async fn check_again(&mut self) -> Result {
         let (started, has_ended) = (Instant::now(), self.remaining.is_empty());
         let Some(last) = self.vouched.take_if(|last| started >= last.due || has_ended && !last.is_first)
         else {
             return Ok(());
         };
         let mut is_in_doubt = false;
+        let (since, watch) = (last.next..self.remaining.start, &self.options.watch);
         for gpu in &mut self.gpus {
-            match guard::agrees(
-                self.job,
-                gpu,
-                &mut *self.cpu.engine,
-                &(last.next..self.remaining.start),
-                &self.options.watch,
-            ) {
+            match guard::agrees(self.job, gpu, &mut *self.cpu.engine, &since, watch).await {
                 Ok(true) => {}
                 Ok(false) if self.job.is_streamed() => {
                     let help =

@@ -10,7 +10,7 @@ mod guard;
 mod options;
 mod share;
 
-pub use driver::run;
+pub use driver::{run, run_awaited};
 pub use options::{Backend, Options};
 pub use share::{Processor, WorkShare};
 

@@ -8,7 +8,7 @@ mod layout;
 pub use self::hands::HandGroups;
 use crate::backend::gpu::Device;
 use crate::backend::{Engine, Job, Options, WorkShare, job};
-use crate::base::{Count, ErrorKind, Result, Watch, limits};
+use crate::base::{Count, ErrorKind, Result, Watch, at_once, limits};
 use crate::language::Scenario;
 use crate::methods::{Distribution, Run, together};
 use crate::program::{Numbering, Program, Space};
@@ -26,12 +26,18 @@ impl Scenario {
     /// # Ok::<(), deckmath::Diagnostic>(())
     /// ```
     pub fn enumerate(&self, options: &Options) -> Result<Run> {
+        at_once(self.enumerate_awaited(options))
+    }
+
+    /// The only way to a browser's GPU.
+    #[doc(hidden)]
+    pub async fn enumerate_awaited(&self, options: &Options) -> Result<Run> {
         let options = &options.start();
         self.require_no_choices()?;
         let programs = Program::all(self);
         let groups =
             if options.ordered { HandGroups::default() } else { HandGroups::of(&programs, &options.watch)? };
-        let (counts, stints) = Enumeration::new(programs, &groups)?.run(options)?;
+        let (counts, stints) = Enumeration::new(programs, &groups)?.run(options).await?;
         Ok(Run { distribution: distribution(self, &groups, &counts), stints })
     }
 
@@ -89,9 +95,10 @@ impl Enumeration {
     }
 
     /// The count of hands in each bin, and who counted them.
-    pub fn run(&self, options: &Options) -> Result<(Vec<u64>, Vec<WorkShare>)> {
+    pub async fn run(&self, options: &Options) -> Result<(Vec<u64>, Vec<WorkShare>)> {
         let mut counts = self.empty_tally();
-        let shares = job::run(self, 0..self.numbering.size, &mut counts, options, &mut |_, _| Ok(()))?;
+        let shares =
+            job::run_awaited(self, 0..self.numbering.size, &mut counts, options, &mut |_, _| Ok(())).await?;
         Ok((counts, shares))
     }
 

@@ -141,7 +141,7 @@ fn a_gpu_counts_past_32_bits_in_one_batch() {
     let states = 0..rows.end_of_batch(0..1 << 27);
     let Batch { arguments, workgroups, output_words, .. } = rows.batch(states.clone());
     let (ticket, mut counts) = (kernel.submit(&arguments, &workgroups, output_words, 0).unwrap(), vec![0]);
-    rows.accept(0..64 * states.end, &kernel.collect(ticket).unwrap(), &mut counts).unwrap();
+    rows.accept(0..64 * states.end, &at_once(kernel.collect(ticket)).unwrap(), &mut counts).unwrap();
     assert!(counts[0] > 1 << 32);
 }
 

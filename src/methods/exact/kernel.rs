@@ -4,7 +4,7 @@ use dashu_int::UBig;
 
 use crate::backend::circuit::width;
 use crate::backend::{Backend, Options};
-use crate::base::{ErrorKind, Result};
+use crate::base::{ErrorKind, Result, at_once};
 use crate::methods::enumerate::{Enumeration, HandGroups};
 use crate::program::{Binary, Node, Program};
 
@@ -33,7 +33,7 @@ impl Visit {
     pub fn count(&self, program: &Program, options: &Options) -> Result<Option<Vec<UBig>>> {
         let (options, orderings) =
             (options.clone().backend(Backend::Cpu).force(true), self.groups.orderings().0);
-        match Enumeration::new(vec![program.clone()], &self.groups)?.run(&options) {
+        match at_once(Enumeration::new(vec![program.clone()], &self.groups)?.run(&options)) {
             Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
             counted => Ok(Some(counted?.0.into_iter().map(|hands| hands * &orderings).collect())),
         }

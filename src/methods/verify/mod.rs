@@ -2,7 +2,9 @@
 
 mod statistics;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::backend::{Backend, Options, Processor};
 use crate::base::{Diagnostic, ErrorKind, Result};

@@ -143,6 +143,11 @@ impl Part {
         result
     }
 
+    /// Does the rest, with nothing saved on the way.
+    pub fn finish_unsaved(&mut self, options: &Options) -> Result<Vec<WorkShare>> {
+        self.finish(options, &mut Unsaved(|_, _: Order<'_>| ControlFlow::Continue(())))
+    }
+
     /// Does all of a sweep at one go, and gives `row` each size and its order.
     pub fn stream(
         &mut self,

@@ -1,7 +1,8 @@
 //! A multiplication on the CPU: each step grows the table of primes a little, then sieves its segments.
 
 use std::ops::Range;
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::moduli::Moduli;
 use super::powers::largest_modulus;

@@ -1,7 +1,8 @@
 //! A recipe that is no multiplication: each deck is shuffled once, and its cycles give the order.
 
 use std::ops::Range;
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::recorder::{Piece, StepOrders, Sweep};
 use super::segments::segments;

@@ -1,7 +1,9 @@
 //! A sweep as a [`Job`]: index `i` is the window's `i`-th size.
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::recorder::Sweep;
 use super::tally::Tally;

@@ -70,8 +70,8 @@ fn drive(backend: Backend, cpu: Script, gpus: &[Script], samples: u64) -> Result
         }
     });
     let (job, total, mut tally) = (Sums { cpu, gpus: Mutex::new(gpus.into()) }, samples * SAMPLE, vec![0; 2]);
-    let open = || Ok(gpus.iter().map(|_| open_gpu()).collect());
-    let shares = Driver::new(&job, 0..total, &mut tally, &options, &mut |_, _| Ok(()))?.run(open)?;
+    let open = async { Ok(gpus.iter().map(|_| open_gpu()).collect()) };
+    let shares = at_once(Driver::new(&job, 0..total, &mut tally, &options, &mut |_, _| Ok(()))?.run(open))?;
     assert_eq!(tally, [total, total * (total - 1) / 2], "every item once");
     assert_eq!(shares.iter().map(|share| share.items).sum::<u64>(), total);
     let on_gpu = shares.iter().map(|share| matches!(share.processor, Processor::Gpu(_)));
@@ -128,7 +128,7 @@ fn a_job_that_was_accepted_is_not_refused_when_its_gpu_fails() {
     };
     // Minutes for the GPU, and days for the CPU.
     let driver = Driver::new(&job, 0..10_000_000 * SAMPLE, &mut tally, &options, &mut stop_later).unwrap();
-    assert_eq!(driver.run(|| Ok(vec![open_gpu()])).unwrap_err().kind(), ErrorKind::Stopped);
+    assert_eq!(at_once(driver.run(async { Ok(vec![open_gpu()]) })).unwrap_err().kind(), ErrorKind::Stopped);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::backend::gpu::wgsl::{self, Module, THREADS};
 use crate::backend::gpu::{Batch, Batches, Device, Kernel, Shader};
 use crate::backend::{Engine, Pace};
-use crate::base::{Result, Watch};
+use crate::base::{Awaited, Result, Watch, at_once};
 use crate::methods::enumerate::cpu::Blocks;
 use crate::program::{Numbering, Program};
 
@@ -137,16 +137,22 @@ impl Shader for Rows<'_> {
 
 impl Engine<Vec<u64>> for RowEngine<'_> {
     fn step(&mut self, remaining: Range<u64>, counts: &mut Vec<u64>) -> Result<u64> {
+        at_once(self.step_awaited(remaining, counts))
+    }
+
+    fn step_awaited<'a>(&'a mut self, remaining: Range<u64>, counts: &'a mut Vec<u64>) -> Awaited<'a, u64> {
         let whole = self.border(remaining.start)..self.border(remaining.end);
         if whole.start == remaining.start && !whole.is_empty() {
-            return self.batches.step(whole, counts);
+            return self.batches.step_awaited(whole, counts);
         }
-        let ends = match &mut self.ends {
-            Some(ends) => ends,
-            none => none.insert(Blocks::new(self.program, self.rows.states, &self.watch)?),
-        };
-        let next_row = self.rows.first_state(self.rows.row_of(remaining.start) + 1);
-        ends.step(remaining.start..remaining.end.min(next_row), counts)
+        Box::pin(async move {
+            let ends = match &mut self.ends {
+                Some(ends) => ends,
+                none => none.insert(Blocks::new(self.program, self.rows.states, &self.watch)?),
+            };
+            let next_row = self.rows.first_state(self.rows.row_of(remaining.start) + 1);
+            ends.step(remaining.start..remaining.end.min(next_row), counts)
+        })
     }
 
     fn width(&self) -> u64 {

@@ -3,14 +3,14 @@
 //! Every shader binds three arrays of words: the batch's arguments at 0, tables that never change
 //! at 1, and its output, zeroed before each batch, at 2.
 
-use std::sync::mpsc;
 use std::time::Duration;
 
+use futures_channel::oneshot;
 use wgpu::BufferUsages as Usage;
 use wgpu::util::DeviceExt;
 
 use super::Device;
-use crate::base::{ErrorKind, Result, Watch};
+use crate::base::{ErrorKind, IN_BROWSER, Result, Watch};
 
 /// A batch is sized for tens of milliseconds, but the first also waits for the driver's compiler.
 const FIRST_PATIENCE: Duration = Duration::from_secs(120);
@@ -31,10 +31,11 @@ pub struct Kernel {
 
 /// A batch that is in the queue.
 pub struct Ticket {
-    submission: wgpu::SubmissionIndex,
+    /// A browser gives none.
+    submission: Option<wgpu::SubmissionIndex>,
     readback: wgpu::Buffer,
     bytes: u64,
-    mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
+    mapped: oneshot::Receiver<Result<(), wgpu::BufferAsyncError>>,
 }
 
 impl Kernel {
@@ -131,20 +132,26 @@ impl Kernel {
                 pass.dispatch_workgroups(workgroups, 1, 1);
             }
             encoder.copy_buffer_to_buffer(&self.output, 0, &readback, 0, bytes);
-            let submission = queue.submit([encoder.finish()]).ok_or("a batch was refused")?;
-            let (sender, mapped) = mpsc::channel();
+            let submission = queue.submit([encoder.finish()]);
+            let (sender, mapped) = oneshot::channel();
             readback.map_async(wgpu::MapMode::Read, ..bytes, move |result| _ = sender.send(result));
             Ok(Ticket { submission, readback, bytes, mapped })
         })
     }
 
     /// Waits for a batch and returns its output.
-    pub fn collect(&mut self, Ticket { submission, readback, bytes, mapped }: Ticket) -> Result<Vec<u32>> {
-        self.wait_for(&submission)?;
+    pub async fn collect(&mut self, ticket: Ticket) -> Result<Vec<u32>> {
+        let Ticket { submission, readback, bytes, mut mapped } = ticket;
+        let mapped = if IN_BROWSER {
+            // The browser's own watchdog ends a batch that hangs.
+            mapped.await.ok()
+        } else {
+            self.wait_for(submission)?;
+            mapped.try_recv().ok().flatten()
+        };
         self.patience = PATIENCE;
         let output = self.gpu.attempt(|| {
-            let mapped = mapped.try_recv().map_err(|_| "a batch never came back")?;
-            mapped.map_err(|error| error.to_string())?;
+            mapped.ok_or("a batch never came back")?.map_err(|error| error.to_string())?;
             let output = bytemuck::pod_collect_to_vec(
                 &readback.get_mapped_range(..bytes).map_err(|error| error.to_string())?,
             );
@@ -155,7 +162,8 @@ impl Kernel {
         Ok(output)
     }
 
-    fn wait_for(&self, submission: &wgpu::SubmissionIndex) -> Result {
+    fn wait_for(&self, submission: Option<wgpu::SubmissionIndex>) -> Result {
+        let submission = self.gpu.attempt(|| submission.ok_or("a batch was refused".into()))?;
         for _ in 0..self.patience.div_duration_f64(Watch::GLANCE) as u32 {
             let wait = wgpu::PollType::Wait {
                 submission_index: Some(submission.clone()),

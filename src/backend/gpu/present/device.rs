@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
 use crate::backend::gpu::Adapter;
-use crate::base::{ErrorKind, Result, Watch};
+use crate::base::{ErrorKind, IN_BROWSER, Result, Watch};
 
 #[derive(Clone)]
 pub struct Device {
@@ -17,8 +17,8 @@ pub struct Device {
 
 impl Device {
     /// With default limits and no optional features, so that a shader that runs on one runs on all.
-    pub fn open(handle: &wgpu::Adapter, adapter: Adapter) -> Result<Self> {
-        let opened = pollster::block_on(handle.request_device(&wgpu::DeviceDescriptor::default()));
+    pub async fn open(handle: &wgpu::Adapter, adapter: Adapter) -> Result<Self> {
+        let opened = handle.request_device(&wgpu::DeviceDescriptor::default()).await;
         let (device, queue) =
             opened.map_err(|error| ErrorKind::Gpu.says(format!("cannot open {adapter}: {error}")))?;
         let failure = Arc::new(OnceLock::new());
@@ -59,7 +59,9 @@ impl Drop for Device {
     /// one that does not fall idle soon is leaked.
     fn drop(&mut self) {
         let wait = wgpu::PollType::Wait { submission_index: None, timeout: Some(4 * Watch::GLANCE) };
-        if !catch_unwind(AssertUnwindSafe(|| self.device.poll(wait))).is_ok_and(|status| status.is_ok()) {
+        let falls_idle =
+            || catch_unwind(AssertUnwindSafe(|| self.device.poll(wait).is_ok())).unwrap_or(false);
+        if !IN_BROWSER && !falls_idle() {
             std::mem::forget(self.queue.clone());
         }
     }

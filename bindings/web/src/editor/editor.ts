@@ -1,0 +1,74 @@
+/** CodeMirror, set up for scenarios. Tab is left to the page, so the keyboard is never trapped. */
+
+import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { bracketMatching } from "@codemirror/language";
+import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { EditorState, type Extension } from "@codemirror/state";
+import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+
+import type { Language, Outline, Problem } from "../engine/protocol";
+import { completion } from "./completion";
+import { highlighting } from "./highlighting";
+
+export class Editor {
+  readonly #view: EditorView;
+  readonly #extensions: Extension;
+
+  constructor(
+    parent: HTMLElement,
+    language: Language,
+    outline: () => Promise<Outline>,
+    onEdit: (text: string) => void,
+  ) {
+    this.#extensions = [
+      lineNumbers(),
+      highlightSpecialChars(),
+      history(),
+      bracketMatching(),
+      closeBrackets(),
+      highlighting(language),
+      autocompletion({ override: [completion(language, outline)], icons: false }),
+      keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...lintKeymap]),
+      EditorView.lineWrapping,
+      EditorView.contentAttributes.of({ "aria-label": "Scenario", tabindex: "0" }),
+      EditorView.updateListener.of(({ docChanged, state }) => {
+        if (docChanged) onEdit(state.doc.toString());
+      }),
+    ];
+    this.#view = new EditorView({ parent });
+  }
+
+  /** Another scenario, with no history. */
+  open(doc: string): void {
+    this.#view.setState(EditorState.create({ doc, extensions: this.#extensions }));
+  }
+
+  /** An edit that can be undone. It covers only what differs, so the cursor stays. */
+  rewrite(text: string): void {
+    const old = this.#view.state.doc.toString();
+    const shorter = Math.min(old.length, text.length);
+    let [from, kept] = [0, 0];
+    while (from < shorter && old[from] === text[from]) from++;
+    while (from + kept < shorter && old.at(-1 - kept) === text.at(-1 - kept)) kept++;
+    this.#view.dispatch({
+      changes: { from, to: old.length - kept, insert: text.slice(from, text.length - kept) },
+    });
+  }
+
+  underline(problems: Problem[]): void {
+    const end = this.#view.state.doc.length;
+    const mark = ({ place, is_warning, message, help }: Problem): Diagnostic[] => {
+      if (!place) return [];
+      const [from, to] = [Math.min(place[0], end), Math.min(place[1], end)];
+      return [
+        { from, to, severity: is_warning ? "warning" : "error", message: [message, ...help].join("\n") },
+      ];
+    };
+    this.#view.dispatch(setDiagnostics(this.#view.state, problems.flatMap(mark)));
+  }
+
+  focus(): void {
+    this.#view.focus();
+  }
+}

@@ -1,0 +1,90 @@
+/** Typing, params, and work that takes long. */
+
+import { expect, test } from "vitest";
+
+import { answer, click, error, opened, scenario, write } from "./support";
+
+const DECK = 'card "Île 🌴" times 3 with land, colour = "blue"\ncard "Lightning Bolt" times 5\ndeal hand 2\n';
+
+test("the answer follows the keys, and words have their colours", async () => {
+  const page = await opened();
+  await write(page, `${DECK}outcome count(land) >= `);
+  expect(await error(page)).toContain("expected");
+  await page.keyboard.type("1 # any");
+  expect(await answer(page)).toContain("exactly 9/14");
+  expect(await page.innerText(".headlines")).toBe("64.29% chance");
+  expect(await page.locator(".statement").allInnerTexts()).toEqual(["card", "card", "deal", "outcome"]);
+  expect([await page.innerText(".function"), await page.innerText(".comment")]).toEqual(["count", "# any"]);
+});
+
+test("an error and a slip are underlined just where they are", async () => {
+  const page = await opened();
+  await write(page, `${DECK}outcome has("Île 🌴") and any(lnad)`);
+  expect(await error(page)).toContain("did you mean `land`?");
+  expect(await page.locator(".cm-lintRange-error").allInnerTexts()).toEqual(["lnad"]);
+  await write(page, "deck 1..13 * 4\ndraw 1\noutcome card[1] > 13");
+  expect(await answer(page)).toContain("75.00%");
+  expect((await page.locator(".cm-lintRange-warning").allInnerTexts()).join("")).toContain("13 * 4");
+  expect(await page.innerText("#remarks")).toContain("warning");
+});
+
+test("cards, traits and labels are completed while the line is still broken", async () => {
+  const page = await opened();
+  await write(page, DECK);
+  const complete = async (typed: string, option: string) => {
+    await page.keyboard.type(typed);
+    await page.getByRole("option").filter({ hasText: option }).click();
+  };
+  await complete('outcome has("bol', "Lightning Bolt");
+  await complete(") and any(col", "colour");
+  await complete(' == "bl', "blue");
+  expect(await scenario(page)).toBe(`${DECK}outcome has("Lightning Bolt") and any(colour == "blue")`);
+  expect(await answer(page)).toContain("exactly 15/28");
+});
+
+test("a slider and a field write their param, and stay when its value is bad", async () => {
+  const page = await opened();
+  const [slider, field] = [page.getByRole("slider"), page.getByRole("spinbutton")];
+  for (let step = 0; step < 3; step++) await slider.press("ArrowRight");
+  await expect.poll(() => field.inputValue()).toBe("27");
+  expect(await answer(page)).toContain("72.44%");
+  await field.fill("1");
+  expect(await field.evaluate((input: HTMLInputElement) => input.validationMessage)).toContain(
+    "from 16 to 32",
+  );
+  await field.press("6");
+  await expect.poll(() => slider.inputValue()).toBe("16");
+
+  await write(page, "param n = 2\nparam t[1..n] = [1, # low\n 2]\ndeck 1..2\ndraw 1\noutcome t[card[1]]");
+  await answer(page);
+  await field.fill("3");
+  expect(await error(page)).toContain("takes 3 values");
+  await page.keyboard.press("ArrowDown");
+  await page.getByRole("textbox", { name: "t", exact: true }).fill("5, 8");
+  await expect.poll(() => scenario(page)).toContain("[5, # low\n 8]");
+  expect(await answer(page)).toContain("mean 6.5");
+});
+
+test("long work shows progress, can be stopped, and gives way to the next edit", async () => {
+  const page = await opened();
+  const long = "deck standard\ndeal a 7\ndeal b 7\noutcome poker(a) > poker(b)";
+  await write(page, long);
+  await page.waitForSelector("#result progress[value]");
+  await click(page, "Stop");
+  expect(await page.innerText("#result .status")).toContain("Stopped.");
+  await click(page, "Run again");
+  await page.waitForSelector("#result progress[value]");
+  await write(page, `${DECK}outcome all(land)`);
+  expect(await answer(page)).toContain("exactly 3/28");
+});
+
+test("a visitor's text stays text", async () => {
+  const [page, markup] = [await opened(), "<img src=x onerror=alert(1)></text><script>alert(1)</script>"];
+  await write(page, `title "${markup}"\ncard "${markup}"\ncard "=1+1"\ndeal hand 1\noutcome card[1]`);
+  expect(await answer(page)).toContain(markup);
+  await page.locator(".picture img").evaluate((image: HTMLImageElement) => image.decode());
+  expect(await page.textContent("#own-list")).toContain(markup);
+  await write(page, `${DECK}outcome has("${markup}")`);
+  expect(await error(page)).toContain(markup);
+  expect(await page.locator("img[src=x], body script").count()).toBe(0);
+});

@@ -1,0 +1,160 @@
+/** Deck lists, links, and work that must not be lost. */
+
+import { readFileSync } from "node:fs";
+import { deflateSync } from "node:zlib";
+
+import type { Page } from "playwright-core";
+import { expect, test } from "vitest";
+
+import { address, answer, click, error, opened, paste, scenario, visitor, write } from "./support";
+
+const LIST = "Deck\n4 Séance (DKA) 20\n36 Plains (DOM) 250\n\nSideboard\n2 Negate (M20) 69\n";
+const MINE = 'title "Mine"\ndeck 1..4\ndraw 1\noutcome has(1)';
+const sample = (name: string) => readFileSync(new URL(`data/${name}`, import.meta.url), "utf8").trim();
+const own = (page: Page) => page.locator("#own-list .entry").allTextContents();
+const linkTo = (json: string) => `${address}#work=${deflateSync(json).toString("base64url")}`;
+
+async function drop(page: Page, files: Record<string, Buffer>) {
+  const listed = Object.entries(files).map(([name, bytes]) => ({ name, bytes: [...bytes] }));
+  const dataTransfer = await page.evaluateHandle((listed) => {
+    const transfer = new DataTransfer();
+    for (const { name, bytes } of listed) transfer.items.add(new File([new Uint8Array(bytes)], name));
+    return transfer;
+  }, listed);
+  await page.dispatchEvent(".cm-content", "drop", { dataTransfer });
+}
+
+test("a pasted list starts a scenario, and what was being written is kept", async () => {
+  const page = await opened();
+  await write(page, MINE);
+  await paste(page, LIST);
+  await expect.poll(() => scenario(page)).toContain('deck from "list.txt"');
+  expect(await answer(page)).toContain("drawn: 55.22%");
+  expect(await page.innerText("#remarks")).toContain(
+    "read 40 cards from list.txt, and left out the sideboard",
+  );
+  expect(await own(page)).toEqual(["An opening hand from list.txt", "Mine"]);
+});
+
+test("a list goes to the scenario that lacks it, and can be edited", async () => {
+  const page = await opened();
+  await write(page, 'deck from "cube.csv"\ndeal hand 1\noutcome sum(cost)');
+  expect(await error(page)).toContain("cannot read cube.csv");
+  await click(page, "Paste a list");
+  await page.fill("#list-text", "Name\tCount\tCost\nImp\t3\t1\nOgre\t1\t5");
+  await click(page, "Use this list");
+  expect(await answer(page)).toContain("mean 2.0");
+  await click(page, "Edit cube.csv");
+  await page.fill("#list-text", "Name\tCount\tCost\nImp\tsome\t1");
+  await click(page, "Use this list");
+  expect(await error(page)).toContain("cube.csv:2");
+  expect(await page.locator(".cm-lintRange").count()).toBe(0);
+});
+
+test("dropped files are read however they were saved, up to the limit", async () => {
+  const page = await opened();
+  const windows = Buffer.from(`\ufeff${LIST.replaceAll("\n", "\r\n")}`, "utf16le");
+  const deck = Buffer.from('deck from "lists/white.txt"\r\ndeal hand 1\r\noutcome has("Séance")\r\n');
+  await drop(page, { "white.txt": windows, "white.deck": deck });
+  await expect.poll(() => answer(page)).toContain("exactly 1/10");
+  await drop(page, { "white.txt": Buffer.from(LIST.replace("36", "16"), "latin1") });
+  await expect.poll(() => answer(page)).toContain("exactly 1/5");
+  expect(await page.innerText("#notice")).toContain("read as windows-1252");
+  await page.setInputFiles("#file-picker", {
+    name: "big.txt",
+    mimeType: "text/plain",
+    buffer: Buffer.alloc(2 << 20, "1 a\n"),
+  });
+  await expect.poll(() => page.innerText("#notice")).toContain("larger than the limit of 1 MiB");
+});
+
+test("work survives a reload, an example and a link", async () => {
+  const page = await opened();
+  await write(page, MINE);
+  await page.reload();
+  expect(await answer(page)).toContain("Mine");
+  await page.click("[data-id=baccarat]");
+  await page.goto(address + sample("link-v1.txt"));
+  await expect.poll(() => answer(page)).toContain("Stored");
+  await page.getByRole("tab", { name: "Yours" }).click();
+  await click(page, "Mine");
+  expect(await scenario(page)).toBe(MINE);
+  page.once("dialog", (dialog) => dialog.accept());
+  await click(page, "Delete Mine");
+  await page.reload();
+  await answer(page);
+  expect(await own(page)).toEqual(["Stored"]);
+});
+
+test("two tabs on one scenario both keep their edits", async () => {
+  const first = await opened();
+  await write(first, MINE);
+  const second = await first.context().newPage();
+  await second.goto(address);
+  await answer(second);
+  await write(second, MINE.replace("Mine", "Second"));
+  await expect.poll(() => own(first)).toEqual(["Second"]);
+  await write(first, MINE.replace("Mine", "First"));
+  expect(await own(first)).toEqual(["First", "Second"]);
+});
+
+test("a link carries the scenario and its lists to someone else", async () => {
+  const [page, friend] = [await opened(), await visitor()];
+  await paste(page, LIST);
+  await expect.poll(() => answer(page)).toContain("drawn: 55.22%");
+  await click(page, "Share a link");
+  await page.waitForSelector("#link-dialog[open]");
+  await friend.goto(await page.inputValue("#link"));
+  expect(await answer(friend)).toContain("drawn: 55.22%");
+  await write(friend, MINE);
+  await friend.reload();
+  expect(await answer(friend)).toContain("Mine");
+});
+
+test("what version 1 stored and linked opens whole, and a later version's is left alone", async () => {
+  const later = sample("work-v1.json").replace('"version":1', '"version":2');
+  const entries = {
+    "deckmath-work:1": sample("work-v1.json"),
+    "deckmath-work:2": later,
+    "deckmath-opened": "deckmath-work:1",
+  };
+  const localStorage = Object.entries(entries).map(([name, value]) => ({ name, value }));
+  const stored = await opened({
+    storageState: { cookies: [], origins: [{ origin: new URL(address).origin, localStorage }] },
+  });
+  const linked = await visitor();
+  await linked.goto(address + sample("link-v1.txt"));
+  for (const page of [stored, linked]) {
+    expect(await answer(page)).toContain("exactly 1/10");
+    expect(await scenario(page)).toBe(JSON.parse(sample("work-v1.json")).text);
+  }
+  expect(await stored.evaluate(() => window.localStorage.getItem("deckmath-work:2"))).toBe(later);
+});
+
+test("a bad link says what is wrong with it, and the page still works", async () => {
+  const work = sample("work-v1.json");
+  for (const [link, cause] of [
+    [linkTo(work).slice(0, -9), "cut short"],
+    [linkTo('{"format":"deckmath-work","version":1,"text":7}'), "altered"],
+    [linkTo(work.replace('"version":1', '"version":2')), "later version"],
+    [linkTo(" ".repeat(20 << 20)), "more than 8 MiB"],
+  ]) {
+    const page = await visitor();
+    await page.goto(link);
+    expect(await answer(page)).toContain("Magic");
+    expect(await page.innerText("#notice")).toContain(cause);
+  }
+});
+
+test("a browser that stores nothing is warned of, and loses nothing while the page is open", async () => {
+  const page = await visitor();
+  await page.addInitScript(() => {
+    Storage.prototype.setItem = () => {
+      throw new DOMException("full", "QuotaExceededError");
+    };
+  });
+  await page.goto(address);
+  await write(page, MINE);
+  await page.click("[data-id=baccarat]");
+  expect([await own(page), await page.isVisible("#unstored")]).toEqual([["Mine"], true]);
+});
