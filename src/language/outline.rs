@@ -14,6 +14,8 @@ const MOST_CUTS: usize = 8;
 /// All that a text declares above its first fault.
 #[derive(Debug, Default, Serialize)]
 pub struct Outline {
+    /// How many cards have been put in.
+    pub deck_size: usize,
     /// In the order of the deck.
     pub cards: Vec<String>,
     /// Other texts that a trait can be compared with.
@@ -56,7 +58,7 @@ impl Outline {
     fn of_lines(source: &Source, text: &str) -> Result<Self> {
         let statements = parse::parse(text, &token::tokenize(text)?)?;
         let resolver = check::up_to_fault(Scenario::empty(source.clone(), &[]), text, &statements);
-        let Resolver { scenario: Scenario { labels, params, .. }, catalogue, .. } = &resolver;
+        let Resolver { scenario: Scenario { deck, labels, params, .. }, catalogue, .. } = &resolver;
         let param = |param: &Param| OutlinedParam {
             name: param.name.clone(),
             values: param.values.clone(),
@@ -65,6 +67,7 @@ impl Outline {
             declared: param.clone(),
         };
         Ok(Self {
+            deck_size: deck.len(),
             cards: labels.cards().iter().map(|&card| labels.text(card).into()).collect(),
             labels: catalogue.labels().into_iter().map(Into::into).collect(),
             traits: catalogue.traits().map(Into::into).collect(),
@@ -108,6 +111,7 @@ mod tests {
         for fault in ["outcome has(\"A", "let x = (1 +\n (2 $", "let x = nothing", "outcome", "deal"] {
             let outline = Outline::of(&Source::new("typed", format!("{ABOVE}{fault}\nparam later = 1")));
             assert_eq!([outline.cards, outline.labels], [["Ace"], ["blue"]], "{fault}");
+            assert_eq!(outline.deck_size, 3);
             assert_eq!(outline.traits, ["colour", "land"]);
             assert_eq!(outline.names, ["hand", "n", "t"]);
         }

@@ -5,13 +5,14 @@ import type { Engine } from "./engine/engine";
 import type { Language } from "./engine/protocol";
 import { LibraryPanel } from "./panels/library";
 import { ListsPanel } from "./panels/lists";
-import { fragmentOf, workIn } from "./work/link";
+import { fragmentOf, holdsWork, workIn } from "./work/link";
 import { Shelf, type Shelved } from "./work/shelf";
-import { type List, listsReadBy, type Work } from "./work/work";
+import { type List, listsReadBy } from "./work/work";
 import { Workbench } from "./workbench";
 
 const FIRST_EXAMPLE = "magic-lands";
 const BLANK = 'card "Hit" times 4\ncard "Miss" times 36\ndeal hand 5\n\noutcome has("Hit")\n';
+const HAND = 7;
 /** One more than the engine reads, so that it can refuse a larger file. */
 const FILE_BYTES = (1 << 20) + 1;
 
@@ -42,7 +43,7 @@ export class Playground {
         this.#showLibrary();
       },
     });
-    this.#lists = new ListsPanel({
+    this.#lists = new ListsPanel(language, {
       use: (list) => void this.#use(list).catch(announceError),
       read: (files) => void this.#read(files),
       replace: (lists) => this.#workbench.setLists(lists),
@@ -53,7 +54,9 @@ export class Playground {
     };
     find("button", "share").onclick = (): void => void this.#share();
     find("button", "save").onclick = (): void => {
-      download("scenario.deck", "application/octet-stream", this.#workbench.work.text);
+      const { text, lists } = this.#workbench.work;
+      for (const file of [{ name: "scenario.deck", text }, ...lists])
+        download(fileName(file.name), "application/octet-stream", file.text);
     };
     addEventListener("hashchange", () => void this.#followLink());
     addEventListener("storage", () => this.#showLibrary());
@@ -92,9 +95,9 @@ export class Playground {
   }
 
   async #followLink(): Promise<void> {
+    if (!holdsWork(location.hash)) return;
     const work = await workIn(location.hash).catch(announceError);
-    if (!work) return;
-    this.#open(this.#shelf.keep(work));
+    if (work) this.#open(this.#shelf.keep(work));
     // Or a reload would go back to the link, and leave later edits behind.
     history.replaceState(null, "", location.pathname + location.search);
   }
@@ -135,33 +138,31 @@ export class Playground {
   /** Gives it to the open scenario if that reads it or lacks a list. Otherwise it starts a new one. */
   async #use(list: List): Promise<void> {
     const { text, lists } = this.#workbench.work;
-    const read = listsReadBy(text);
-    const name =
-      read.find((path) => path.split(/[/\\]/).at(-1) === list.name) ??
-      read.find((path) => !lists.some((own) => own.name === path));
-    if (name === undefined) this.#open(this.#shelf.keep(await this.#firstQuestion(list)));
-    else this.#workbench.setLists([...lists.filter((own) => own.name !== name), { name, text: list.text }]);
+    const [read, held] = [listsReadBy(text), (path: string) => lists.find(({ name }) => name === path)];
+    const name = read.find((path) => fileName(path) === list.name) ?? read.find((path) => !held(path));
+    const mayReplace = ({ name, text }: List): boolean =>
+      text === list.text || confirm(`Replace ${name} in this scenario? If not, the file starts a new one.`);
+    const earlier = name === undefined ? undefined : held(name);
+    if (name === undefined || (earlier && !mayReplace(earlier))) await this.#startFrom(list);
+    else this.#workbench.setLists([...lists.filter((own) => own !== earlier), { name, text: list.text }]);
   }
 
-  async #firstQuestion(list: List): Promise<Work> {
+  async #startFrom(list: List): Promise<void> {
     const [deck, lists] = [`deck from "${list.name}"`, [list]];
-    const { outline } = await this.#checker.ask("check", { work: { text: deck, lists } });
+    const trial = { text: `${deck}\ndeal hand 1\noutcome card[1]`, lists };
+    const { outline, problems } = await this.#checker.ask("check", { work: trial });
+    const error = problems.find(({ is_warning }) => !is_warning);
+    if (error) return this.#lists.repair(list, error.printed);
     const card = outline.cards.find((name) => !name.includes('"'));
     const questions = card
-      ? [`ask drawn = has("${card}")`, `ask copies = count(card == "${card}")`]
-      : ["outcome most(card)"];
-    const lines = [
-      `title "An opening hand from ${list.name}"`,
-      "param cards = 7",
-      deck,
-      "deal hand cards",
-      "",
-      ...questions,
-      "",
-    ];
-    return { text: lines.join("\n"), lists };
+      ? `ask drawn = has("${card}")\nask copies = count(card == "${card}")`
+      : "ask names = distinct(card)";
+    const heading = `title "An opening hand from ${list.name}"\nparam cards = ${Math.min(HAND, outline.deck_size)}`;
+    this.#open(this.#shelf.keep({ text: `${heading}\n${deck}\ndeal hand cards\n\n${questions}\n`, lists }));
   }
 }
+
+const fileName = (path: string): string => path.replace(/^.*[/\\]/, "");
 
 function announceError(error: unknown): undefined {
   announce(messageOf(error));

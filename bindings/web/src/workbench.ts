@@ -26,8 +26,12 @@ export class Workbench {
     set: (name, values) => {
       this.#rewrites = this.#rewrites.then(() => this.#setParam(name, values));
     },
-    vary: (variations) => void this.#result.run("vary", { work: this.#work, variations }),
+    vary: (variations) => void this.#takeOver().run("vary", { work: this.#work, variations }),
     search: (goal) => void this.#search(goal),
+    undo: () => {
+      this.focus();
+      this.#editor.undo();
+    },
   });
   /** Each starts from the text that the last one left. */
   #rewrites = Promise.resolve();
@@ -40,7 +44,8 @@ export class Workbench {
       this.#edit({ ...this.#work, text });
     });
     find("button", "answer").onclick = (): void => this.#refreshAfter(0);
-    find("button", "best-play").onclick = (): void => void this.#result.run("strategy", { work: this.#work });
+    find("button", "best-play").onclick = (): void =>
+      void this.#takeOver().run("strategy", { work: this.#work });
     find("button", "start-race").onclick = (): void => void this.#race.start(this.#work);
   }
 
@@ -70,6 +75,12 @@ export class Workbench {
     this.#result.outdate();
     this.#race.close();
     this.#refreshAfter(TYPING_PAUSE);
+  }
+
+  /** The result panel, once no race can finish and replace what is asked of it. */
+  #takeOver(): ResultPanel {
+    this.#race.close();
+    return this.#result;
   }
 
   async #refresh(): Promise<void> {
@@ -116,9 +127,12 @@ export class Workbench {
 
   async #search(goal: Goal): Promise<void> {
     const work = this.#work;
-    const found = await this.#result.run("search", { work, goal });
-    if (found && found.best !== work.text) {
-      this.#result.offer(button("Use these values", () => this.#rewrite(found.best)));
-    }
+    const found = await this.#takeOver().run("search", { work, goal });
+    if (!found || found.best === work.text) return;
+    const use = (): void => {
+      this.#rewrite(found.best);
+      find("button", "answer").focus();
+    };
+    this.#result.offer(button("Use these values", use));
   }
 }

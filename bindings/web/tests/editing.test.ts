@@ -42,6 +42,18 @@ test("cards, traits and labels are completed while the line is still broken", as
   expect(await answer(page)).toContain("exactly 15/28");
 });
 
+test("Enter after a whole word starts a new line", async () => {
+  const page = await opened();
+  await write(page, 'param n = 1\nparam nn = 2\ncard "Ace" with lands\n');
+  for (const line of ['card "Isle" with land', "deal hand n"]) {
+    await page.keyboard.type(line, { delay: 30 });
+    await page.waitForTimeout(500);
+    await page.keyboard.press("Enter");
+  }
+  await page.keyboard.type("outcome any(land)");
+  expect(await answer(page)).toContain("50.00%");
+});
+
 test("a slider and a field write their param, and stay when its value is bad", async () => {
   const page = await opened();
   const [slider, field] = [page.getByRole("slider"), page.getByRole("spinbutton")];

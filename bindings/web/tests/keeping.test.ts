@@ -57,6 +57,7 @@ test("dropped files are read however they were saved, up to the limit", async ()
   const deck = Buffer.from('deck from "lists/white.txt"\r\ndeal hand 1\r\noutcome has("Séance")\r\n');
   await drop(page, { "white.txt": windows, "white.deck": deck });
   await expect.poll(() => answer(page)).toContain("exactly 1/10");
+  page.once("dialog", (dialog) => dialog.accept());
   await drop(page, { "white.txt": Buffer.from(LIST.replace("36", "16"), "latin1") });
   await expect.poll(() => answer(page)).toContain("exactly 1/5");
   expect(await page.innerText("#notice")).toContain("read as windows-1252");
@@ -66,6 +67,36 @@ test("dropped files are read however they were saved, up to the limit", async ()
     buffer: Buffer.alloc(2 << 20, "1 a\n"),
   });
   await expect.poll(() => page.innerText("#notice")).toContain("larger than the limit of 1 MiB");
+});
+
+test("any form of list can be pasted, and lines of a scenario are no list", async () => {
+  const page = await opened();
+  for (const list of ["Name;Count\nImp;3\nOgre;1", "#main\n101\n101\n101\n202", "Imp\nImp\nImp\nOgre"]) {
+    await write(page, MINE);
+    await paste(page, list);
+    await expect.poll(() => answer(page)).toContain("4 cards, 4 dealt");
+  }
+  for (const lines of ['card "Imp"\ttimes 3\ncard "Ogre"\ttimes 1', "1, 2,\n3, 4]", "has(1)\n  or has(2)"]) {
+    await write(page, lines);
+    expect(await scenario(page)).toBe(lines);
+  }
+});
+
+test("a list that cannot be read is mended first, and none replaces another unasked", async () => {
+  const page = await opened();
+  await drop(page, { "deck.txt": Buffer.from("4 Imp\n-3 ???\n") });
+  expect(await page.innerText("#list-dialog[open] .error")).toContain("deck.txt:2");
+  await page.fill("#list-text", LIST);
+  await click(page, "Use this list");
+  await expect.poll(() => answer(page)).toContain("drawn: 55.22%");
+  page.once("dialog", (dialog) => dialog.dismiss());
+  await drop(page, { "deck.txt": Buffer.from("9 Imp\n") });
+  await expect.poll(() => own(page)).toHaveLength(2);
+
+  const saved: string[] = [];
+  page.on("download", (download) => saved.push(download.suggestedFilename()));
+  await click(page, "Save as a file");
+  await expect.poll(() => saved.toSorted()).toEqual(["deck.txt", "scenario.deck"]);
 });
 
 test("work survives a reload, an example and a link", async () => {
@@ -79,6 +110,10 @@ test("work survives a reload, an example and a link", async () => {
   await page.getByRole("tab", { name: "Yours" }).click();
   await click(page, "Mine");
   expect(await scenario(page)).toBe(MINE);
+  await write(page, "# by mistake");
+  await click(page, "Stored");
+  await click(page, "# by mistake");
+  await page.press(".cm-content", "ControlOrMeta+z");
   page.once("dialog", (dialog) => dialog.accept());
   await click(page, "Delete Mine");
   await page.reload();

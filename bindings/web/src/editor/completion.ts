@@ -21,6 +21,15 @@ const applyQuoted: Completion["apply"] = (view, { label }, from, to) => {
   );
 };
 
+function words({ functions, keywords }: Language, { traits, names }: Outline): Completion[] {
+  return [
+    ...options(traits, "trait", 2),
+    ...options(names, "name", 1),
+    ...functions.map(({ name, usage }) => ({ label: name, detail: usage.replaceAll("`", "") })),
+    ...options([...keywords, "card", "pos", "upright", "true", "false"], "", -1),
+  ];
+}
+
 export function completion(language: Language, outline: () => Promise<Outline>): CompletionSource {
   return async (context) => {
     const line = context.state.doc.lineAt(context.pos);
@@ -43,16 +52,11 @@ export function completion(language: Language, outline: () => Promise<Outline>):
     const word = WORD.exec(before)?.[0] ?? "";
     const [from, earlier] = [context.pos - word.length, before.slice(0, before.length - word.length)];
     if ((word === "" && !context.explicit) || DECLARES.test(earlier)) return null;
-    if (earlier === "") return { from, options: options(language.statements, "statement") };
-    const { traits, names } = await outline();
-    const functions = language.functions.map(({ name, usage }) => ({
-      label: name,
-      detail: usage.replaceAll("`", ""),
-    }));
-    const words = options([...language.keywords, "card", "pos", "upright", "true", "false"], "", -1);
-    return {
-      from,
-      options: [...options(traits, "trait", 2), ...options(names, "name", 1), ...functions, ...words],
-    };
+    const offered =
+      earlier === "" ? options(language.statements, "statement") : words(language, await outline());
+    // Once a word is whole, Enter must start a new line.
+    return offered.some(({ label }) => label === word) && !context.explicit
+      ? null
+      : { from, options: offered };
   };
 }

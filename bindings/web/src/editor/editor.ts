@@ -1,7 +1,12 @@
-/** CodeMirror, set up for scenarios. Tab is left to the page, so the keyboard is never trapped. */
+/** CodeMirror, set up for scenarios. Tab only takes a completion, so the keyboard is never trapped. */
 
-import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import {
+  acceptCompletion,
+  autocompletion,
+  closeBrackets,
+  closeBracketsKeymap,
+} from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, undo, undoDepth } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { EditorState, type Extension } from "@codemirror/state";
@@ -14,6 +19,8 @@ import { highlighting } from "./highlighting";
 export class Editor {
   readonly #view: EditorView;
   readonly #extensions: Extension;
+  /** By their texts, so that edits can still be undone after a look at another scenario. */
+  readonly #left = new Map<string, EditorState>();
 
   constructor(
     parent: HTMLElement,
@@ -29,7 +36,13 @@ export class Editor {
       closeBrackets(),
       highlighting(language),
       autocompletion({ override: [completion(language, outline)], icons: false }),
-      keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...lintKeymap]),
+      keymap.of([
+        { key: "Tab", run: acceptCompletion },
+        ...closeBracketsKeymap,
+        ...defaultKeymap,
+        ...historyKeymap,
+        ...lintKeymap,
+      ]),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "Scenario", tabindex: "0" }),
       EditorView.updateListener.of(({ docChanged, state }) => {
@@ -39,9 +52,14 @@ export class Editor {
     this.#view = new EditorView({ parent });
   }
 
-  /** Another scenario, with no history. */
   open(doc: string): void {
-    this.#view.setState(EditorState.create({ doc, extensions: this.#extensions }));
+    const { state } = this.#view;
+    if (undoDepth(state) > 0) this.#left.set(state.doc.toString(), state);
+    this.#view.setState(this.#left.get(doc) ?? EditorState.create({ doc, extensions: this.#extensions }));
+  }
+
+  undo(): void {
+    undo(this.#view);
   }
 
   /** An edit that can be undone. It covers only what differs, so the cursor stays. */

@@ -34,6 +34,7 @@ export interface Param {
 
 /** All that a text declares above its first fault. */
 export interface Outline {
+  deck_size: number;
   cards: string[];
   labels: string[];
   traits: string[];

@@ -7,6 +7,7 @@ export interface ParamActions {
   set(name: string, values: number[]): void;
   vary(variations: string[]): void;
   search(goal: Goal): void;
+  undo(): void;
 }
 
 const GOALS: Record<Goal, string> = { highest: "Maximise", lowest: "Minimise", fairest: "Make fairest" };
@@ -91,8 +92,9 @@ export class ParamsPanel {
       input.setCustomValidity(fits ? "" : wanted);
       if (fits) this.#actions.set(name, typed);
     };
-    input.onkeydown = ({ key }): void => {
+    input.onkeydown = ({ key, ctrlKey, metaKey }): void => {
       if (key === "Enter") input.reportValidity();
+      if (key === "z" && (ctrlKey || metaKey) && type === "range") this.#actions.undo();
     };
     input.onblur = (): void => this.#showValues();
     if (range) input.title = wanted;
@@ -105,12 +107,14 @@ export class ParamsPanel {
   }
 }
 
-/** At most so many `points`, evenly spread over its range or else around its value. */
+/** About so many `points`, evenly spread over its range or else around its value, which is one of them. */
 function valuesToTry({ values: [value = 0], range }: Param, points: number): number[] {
   const [lowest, highest] = range ?? [value >= 0 ? Math.max(value - REACH, 0) : value - REACH, value + REACH];
   const step = Math.max(Math.ceil((highest - lowest) / (points - 1)), 1);
-  return Array.from(
-    { length: Math.floor((highest - lowest) / step) + 1 },
-    (_, index) => lowest + index * step,
+  const first = lowest + ((value - lowest) % step);
+  const spread = Array.from(
+    { length: Math.floor((highest - first) / step) + 1 },
+    (_, index) => first + index * step,
   );
+  return [...new Set([lowest, ...spread, highest])];
 }

@@ -98,7 +98,7 @@ export class RacePanel {
         const rate = (done - first.done) / (time - first.time);
         bar.value = done / total;
         if (rate > 0)
-          state.textContent = `${AMOUNT.format(rate)} a second; about ${AMOUNT.format(Math.ceil((total - done) / rate))} s to go`;
+          state.textContent = `${AMOUNT.format(rate)} a second; done ${when((total - done) / rate)}`;
       });
       bar.value = 1;
       state.textContent = summary(run);
@@ -110,6 +110,17 @@ export class RacePanel {
       return undefined;
     }
   }
+}
+
+/** Such as `in 5 minutes`. */
+function when(seconds: number): string {
+  const [size, unit] =
+    seconds > 7200
+      ? ([3600, "hour"] as const)
+      : seconds > 120
+        ? ([60, "minute"] as const)
+        : ([1, "second"] as const);
+  return new Intl.RelativeTimeFormat("en").format(Math.ceil(seconds / size), unit);
 }
 
 function summary(run: Enumerated): string {

@@ -6,6 +6,9 @@ import type { Job, Reply, Request, Shown } from "../engine/protocol";
 
 type Showing = { [J in Job]: Reply<J> extends { shown: Shown } ? J : never }[Job];
 
+/** For its input to settle; on a job; with its report; or with none that is up to date. */
+type State = "waiting" | "working" | "done" | "stale";
+
 const FILES = [
   ["csv", "text/csv"],
   ["json", "application/json"],
@@ -27,8 +30,7 @@ export class ResultPanel {
 
   /** Takes the place of any job under way. Gives nothing if the job fails or is stopped. */
   async run<J extends Showing>(job: J, request: Request<J>): Promise<Reply<J> | undefined> {
-    this.#engine.stop();
-    this.#mark("working");
+    this.#reset("working");
     const [bar, notes] = [element("progress", { ariaLabel: "Progress" }), new Array<string>()];
     const again = button("Run again", () => void this.run(job, request));
     const stop = button("Stop", () => {
@@ -52,12 +54,12 @@ export class ResultPanel {
 
   /** The last report stays, marked as out of date, so that the page does not jump at each keystroke. */
   fail(message: string): void {
-    this.#settle("stale");
+    this.#reset("stale");
     if (message) this.#messages.append(printed("error", message));
   }
 
   show(shown: Shown, notes: string[] = []): void {
-    this.#settle("done");
+    this.#reset("done");
     const headlines = shown.headlines.map(({ label, figure }) =>
       element("p", {}, element("strong", {}, figure), " ", label),
     );
@@ -93,18 +95,18 @@ export class ResultPanel {
   }
 
   clear(): void {
-    this.#settle("stale");
+    this.#reset("stale");
     this.#report.replaceChildren();
   }
 
-  #settle(state: "done" | "stale"): void {
+  #reset(state: State): void {
     this.#engine.stop();
     this.#mark(state);
     this.#status.replaceChildren();
     this.#messages.replaceChildren();
   }
 
-  #mark(state: "waiting" | "working" | "done" | "stale"): void {
+  #mark(state: State): void {
     this.#root.dataset.state = state;
     this.#report.inert = state !== "done";
   }

@@ -13,9 +13,9 @@ export async function fragmentOf(work: Work): Promise<string> {
   return PREFIX + base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
-/** Nothing, if the fragment is not meant to hold any. */
-export async function workIn(fragment: string): Promise<Work | undefined> {
-  if (!fragment.startsWith(PREFIX)) return undefined;
+export const holdsWork = (fragment: string): boolean => fragment.startsWith(PREFIX);
+
+export async function workIn(fragment: string): Promise<Work> {
   try {
     const base64 = fragment.slice(PREFIX.length).replaceAll("-", "+").replaceAll("_", "/");
     return decode(await inflate(Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))));
