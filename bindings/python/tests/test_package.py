@@ -33,11 +33,11 @@ def test_the_command_is_the_program(program):
 
 
 def test_ctrl_c_ends_the_command_with_no_traceback():
-    words = [COMMAND, "simulate", "--draws", "1e14", "--force"]
+    words = [COMMAND, "simulate", "--draws", "1e14", "--force", "--time-limit", "60"]
     with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as process:
         assert "seed" in process.stderr.readline()
         process.send_signal(signal.SIGINT)
-        assert process.wait(60) != 0 and "Traceback" not in process.stderr.read()
+        assert process.wait() == -signal.SIGINT and "Traceback" not in process.stderr.read()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="counts threads in /proc")
