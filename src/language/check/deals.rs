@@ -17,8 +17,15 @@ impl<'a> Checker<'a> {
             self.resolver.scenario.allotments.iter().map(|own| own.sizes.hi).sum::<i64>(),
             self.constant(&items[0].first).unwrap_or(1),
         );
-        error.with_help(format!("for two hands from one deck, write `deal mine {first}` and `deal theirs {second}`, and pick each with `over`, as in `sum(card over mine)`"))
-.with_help(format!("to put the cards back and reshuffle between them, write `draw {first}, {second}`"))
+        error
+            .with_help(format!(
+                "for two hands from one deck, write `deal mine {first}` and `deal theirs {second}`, \
+                 and pick each with `over`, as in `sum(card over mine)`"
+            ))
+            .with_help(format!(
+                "to put the cards back and reshuffle between them, \
+                 write `draw {first}, {second}`"
+            ))
     }
 
     pub fn draw(&mut self, items: &'a [Item<'a>], span: Span) -> Result {

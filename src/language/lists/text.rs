@@ -59,9 +59,12 @@ pub fn read(text: &str) -> Result<DeckList> {
                 if let Some(fault) = entry.fault() {
                     let error = error_on_line(text, index + 1, format!("this line is not a card: {fault}"));
                     return Err(error.with_help(match fault.contains("columns") {
-    true => "in a sheet, head the column of the cards' names `Name`, and that of their copies `Count`",
-    false => "write a card like `4 Island`, and start a remark with `//`",
-}));
+                        true => {
+                            "in a sheet, head the column of the cards' names `Name`, \
+                            and that of their copies `Count`"
+                        }
+                        false => "write a card like `4 Island`, and start a remark with `//`",
+                    }));
                 }
                 has_lines = true;
                 list.add(entry.aside.or(zone.aside()), listed(entry, section, index + 1));

@@ -103,10 +103,14 @@ pub fn not_a_statement(word: &str, span: Span) -> Diagnostic {
     let help = match typed::closest(word, STATEMENTS) {
         _ if ["and", "or", "then", "else"].contains(&word) => CONTINUATION.into(),
         _ if word.starts_with(char::is_numeric) => {
-            "a list ends with its line; to add more cards, start another with `deck`, or put a whole deck list in a file and write `deck from \"list.txt\"`".into()
+            "a list ends with its line; to add more cards, start another with `deck`, \
+             or put a whole deck list in a file and write `deck from \"list.txt\"`"
+                .into()
         }
-        _ if word == "Deck" => format!("{}; if this file is a deck list, start another and {DECK_FROM}", lower_case("deck")),
-Some(keyword) if keyword.eq_ignore_ascii_case(word) => lower_case(keyword),
+        _ if word == "Deck" => {
+            format!("{}; if this file is a deck list, start another and {DECK_FROM}", lower_case("deck"))
+        }
+        Some(keyword) if keyword.eq_ignore_ascii_case(word) => lower_case(keyword),
         Some(keyword) => format!("did you mean `{keyword}`?"),
         None => format!("a line starts with one of: {}", STATEMENTS.join(", ")),
     };

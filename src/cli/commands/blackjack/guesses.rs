@@ -123,14 +123,24 @@ impl Bayes {
     pub fn run(self) -> Result {
         let output = self.output.open()?;
         output.report(&match (self.mine.zip(self.dealer), [self.prior, self.likelihood, self.evidence]) {
-(None, [Some(prior), Some(likelihood), Some(evidence)]) => report::bayes_from_guesses(heuristic::update(prior, likelihood, evidence)?),
-(Some((mine, dealer)), [None, None, None]) => {
-let game = self.game.set_up()?;
-report::bayes_exactly(&game, mine, dealer, blackjack::bayes(&game.shoe, &game.rules, mine, dealer)?) }
-_ => {
-let usage = "give either two cards, as in `bayes A 6`, or all of --prior, --likelihood and --evidence";
-return Err(Failure::bad_input(usage)); }
-})
+            (None, [Some(prior), Some(likelihood), Some(evidence)]) => {
+                report::bayes_from_guesses(heuristic::update(prior, likelihood, evidence)?)
+            }
+            (Some((mine, dealer)), [None, None, None]) => {
+                let game = self.game.set_up()?;
+                report::bayes_exactly(
+                    &game,
+                    mine,
+                    dealer,
+                    blackjack::bayes(&game.shoe, &game.rules, mine, dealer)?,
+                )
+            }
+            _ => {
+                let usage = "give either two cards, as in `bayes A 6`, \
+                             or all of --prior, --likelihood and --evidence";
+                return Err(Failure::bad_input(usage));
+            }
+        })
     }
 }
 
