@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import csv
+import io
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import product
@@ -141,8 +144,8 @@ class Varied(Report, Mapping[int | tuple[int, ...], Result]):
 
     def to_pandas(self) -> pandas.DataFrame:
         """The rows of `to_csv`: a setting, and its means or chances."""
-        import io
-
         import pandas
 
-        return pandas.read_csv(io.StringIO(self.to_csv()), float_precision="round_trip")
+        # `pandas.read_csv` may change the last digit of a number.
+        names, *rows = csv.reader(io.StringIO(self.to_csv()))
+        return pandas.DataFrame([[json.loads(cell or "null") for cell in row] for row in rows], columns=names)
