@@ -21,7 +21,7 @@ function reference(): string {
   });
 }
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   // So that it works under any path, as on GitHub Pages.
   base: "./",
   worker: { format: "es" },
@@ -29,9 +29,10 @@ export default defineConfig({
     { name: "reference", transformIndexHtml: (html) => html.replace("<!-- docs/language.md -->", reference) },
   ],
   test: {
+    include: [mode === "record" ? "tests/record.ts" : "tests/*.test.ts"],
     testTimeout: 120_000,
     hookTimeout: 60_000,
     fileParallelism: false,
     expect: { poll: { timeout: 30_000 } },
   },
-});
+}));

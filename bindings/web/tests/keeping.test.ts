@@ -71,7 +71,11 @@ test("dropped files are read however they were saved, up to the limit", async ()
 
 test("any form of list can be pasted, and lines of a scenario are no list", async () => {
   const page = await opened();
-  for (const list of ["Name;Count\nImp;3\nOgre;1", "#main\n10001\n10001\n10001\n10002", "Imp\nImp\nImp\nOgre"]) {
+  for (const list of [
+    "Name;Count\nImp;3\nOgre;1",
+    "#main\n10001\n10001\n10001\n10002",
+    "Imp\nImp\nImp\nOgre",
+  ]) {
     await write(page, MINE);
     await paste(page, list);
     await expect.poll(() => answer(page)).toContain("4 cards, 4 dealt");
