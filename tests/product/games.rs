@@ -1,5 +1,7 @@
 //! The built-in games against published figures and closed forms.
 
+use deckmath::{Options, Scenario};
+
 use crate::support::{counts, fraction, json, stdout};
 
 fn choose(n: u32, k: u32) -> f64 {
@@ -79,4 +81,58 @@ fn openings_are_hypergeometric() {
     );
     assert_eq!(json("run tarot-spread", "")["questions"][0]["mean"], "5/39");
     assert_eq!(json("run gloomhaven", "")["mean"], "3/1");
+}
+
+/// The class and then the ranks, commonest first, of five cards given as rank and suit.
+fn strength_of_five(cards: &[(usize, usize)]) -> (usize, Vec<usize>) {
+    let copies = |rank: usize| cards.iter().filter(|card| card.0 == rank).count();
+    let mut ranks = Vec::from_iter(cards.iter().map(|card| card.0));
+    ranks.sort_by_key(|&rank| std::cmp::Reverse((copies(rank), rank)));
+    let shape = [copies(ranks[0]), copies(ranks[3])];
+    if ranks == [14, 5, 4, 3, 2] {
+        ranks = vec![5, 4, 3, 2, 1];
+    }
+    let (is_straight, is_flush) =
+        (shape[0] == 1 && ranks[0] == ranks[4] + 4, cards.iter().all(|card| card.1 == cards[0].1));
+    let class = match shape {
+        _ if is_straight && is_flush => 8,
+        [4, _] => 7,
+        [3, 2] => 6,
+        _ if is_flush => 5,
+        _ if is_straight => 4,
+        [3, _] => 3,
+        [2, 2] => 2,
+        [2, _] => 1,
+        _ => 0,
+    };
+    (class, ranks)
+}
+
+#[test]
+fn poker_orders_hands_as_the_best_of_their_fives_does() {
+    let mut random = fastrand::Rng::with_seed(5);
+    let mut hands = Vec::from_iter((0..900).map(|_| {
+        // Small decks make every class common, and many hands differ only in a kicker.
+        let (ranks, suits) = [(13, 4), (3, 4), (5, 4), (9, 1), (7, 2)][random.usize(..5)];
+        let lowest = random.usize(..13);
+        let deck =
+            (lowest..lowest + ranks).flat_map(|rank| (0..suits).map(move |suit| (2 + rank % 13, suit)));
+        let size = random.usize(5..=7);
+        let cards = random.choose_multiple(deck, size);
+        let fives = (0..1_u32 << size).filter(|chosen| chosen.count_ones() == 5).map(|chosen| {
+            Vec::from_iter((0..size).filter(|card| chosen >> card & 1 == 1).map(|card| cards[card]))
+        });
+        let names = cards.iter().map(|&(rank, suit)| {
+            format!("\"{}{}\"", &"23456789TJQKA"[rank - 2..][..1], &"shdc"[suit..][..1])
+        });
+        let rules =
+            format!("deck standard\nknown h = {}\noutcome poker(h)", Vec::from_iter(names).join(", "));
+        let counted = rules.parse::<Scenario>().unwrap().exact(&Options::default()).unwrap();
+        (fives.map(|five| strength_of_five(&five)).max().unwrap(), counted.mean().unwrap().to_f64() as i64)
+    }));
+    hands.sort();
+    for [lower, higher] in hands.array_windows() {
+        assert_eq!(lower.1.cmp(&higher.1), lower.0.cmp(&higher.0), "{lower:?} against {higher:?}");
+    }
+    assert!((0..9).all(|class| hands.iter().filter(|hand| hand.0.0 == class).count() >= 10));
 }

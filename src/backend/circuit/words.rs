@@ -5,6 +5,7 @@
 //! itself. Those three gates do what would take an addition and a comparison for each state.
 
 use std::hash::Hash;
+use std::ops::Range;
 
 use super::gates::{Circuit, Wire};
 use crate::base::Interval;
@@ -40,6 +41,13 @@ impl Word {
 
     pub fn bit(&self, index: usize) -> Wire {
         *self.bits.get(index).unwrap_or(&self.sign)
+    }
+
+    /// Its exponent, if it is such a constant.
+    fn as_power_of_two(&self) -> Option<usize> {
+        let (&top, rest) = self.bits.split_last()?;
+        (top == Wire::TRUE && rest.iter().chain([&self.sign]).all(|&bit| bit == Wire::FALSE))
+            .then_some(rest.len())
     }
 
     fn inverted(&self) -> Self {
@@ -97,6 +105,12 @@ impl<I: Clone + Eq + Hash> Circuit<I> {
     /// Long division by a positive `divisor` of at most `largest`: the quotient rounded down, and
     /// the remainder.
     pub fn division(&mut self, dividend: &Word, divisor: &Word, largest: i64) -> (Word, Word) {
+        if let Some(shift) = divisor.as_power_of_two() {
+            let (low, high) = (0..shift, shift..dividend.bits.len());
+            let part =
+                |bits: Range<usize>, sign| Word { bits: bits.map(|bit| dividend.bit(bit)).collect(), sign };
+            return (part(high, dividend.sign), part(low, Wire::FALSE));
+        }
         // For a negative a, a / d = !(!a / d), and a % d = d + !(!a % d).
         let negative = dividend.sign;
         let mut quotient = dividend.map(|wire| self.xor(wire, negative));

@@ -17,12 +17,12 @@ pub enum Input {
 
 /// The circuit of `program`, and its outputs: whether the state is kept, then its bin, lowest bit
 /// first. What `varies` between lanes has stage 1, and the rest stage 0.
+/// The program must be [without statistics](Program::without_statistics).
 pub fn circuit(
     program: &Program,
     varies: &dyn Fn(&Input) -> bool,
     watch: &Watch,
 ) -> Result<(Circuit<Input>, Vec<Wire>)> {
-    let program = &program.without_statistics();
     let input = |circuit: &mut Circuit<Input>, input: Input| {
         let stage = varies(&input).into();
         circuit.input(input, stage)

@@ -55,7 +55,8 @@ enum History {
 }
 
 impl Machine {
-    /// `varies` says which inputs differ between lanes.
+    /// Of a program [without statistics](Program::without_statistics). `varies` says which inputs differ
+    /// between lanes.
     pub fn new(program: &Program, varies: &dyn Fn(&Input) -> bool, watch: &Watch) -> Result<Self> {
         let (circuit, outputs) = inputs::circuit(program, varies, watch)?;
         let moved = |input: u32, list: &mut Vec<Input>| {

@@ -58,9 +58,9 @@ struct KernelState {
 
 impl<'a> Blocks<'a> {
     pub fn new(program: &'a Program, numbering: &'a Numbering, watch: &Watch) -> Result<Self> {
-        let (mut kernels, mut gates) = (Vec::new(), 0);
+        let (plain, mut kernels, mut gates) = (program.without_statistics(), Vec::new(), 0);
         for layout in Layout::choose(program, numbering) {
-            let machine = Machine::new(program, &|input| layout.varies(input), watch)?;
+            let machine = Machine::new(&plain, &|input| layout.varies(input), watch)?;
             gates += machine.len() + 64 * machine.lane_inputs.len();
             kernels.push(BlockKernel {
                 layout,

@@ -14,7 +14,6 @@
 //! ```
 //! "The third card is odd" is then the XOR of the planes of the slots that hold odd cards, whichever
 //! cards those are. [`Layout::choose`] takes the fewest digits that fill the planes well.
-
 //!
 //! Where order is ignored, a block is only the first lanes of its pattern: those whose cards lie below
 //! the last shared one. If that card is low, few do. So a hand also gets layouts with more of its

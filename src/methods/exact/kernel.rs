@@ -50,8 +50,9 @@ fn gates(program: &Program) -> f64 {
             .filter(|range| range.len() > 1)
             .map(width);
         match *node {
-            Node::Binary(Binary::Multiply | Binary::Divide | Binary::Remainder, _) => {
-                widths.sum::<usize>().pow(2)
+            Node::Binary(Binary::Multiply | Binary::Divide | Binary::Remainder, [_, by]) => {
+                let is_shift = program.ranges[by].as_point().is_some_and(|by| by.count_ones() == 1);
+                if is_shift { 0 } else { widths.sum::<usize>().pow(2) }
             }
             Node::Lookup { table, .. } => program.tables[table].len(),
             _ => widths.map(|bits| (2 * bits).max(2) - 1).sum(),

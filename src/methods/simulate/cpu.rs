@@ -62,7 +62,8 @@ struct DrawWorker {
 
 impl<'a> Passes<'a> {
     pub fn new(program: &'a Program, seed: u64, watch: &Watch) -> Result<Self> {
-        let (space, machine) = (&program.space, Machine::new(program, &|_| true, watch)?);
+        let (space, machine) =
+            (&program.space, Machine::new(&program.without_statistics(), &|_| true, watch)?);
         let packings = machine.lane_inputs.chunks(32).map(packing).collect();
         let (words, read) = (RandomWord::read_by(program), program.digits_read());
         let deals =
