@@ -12,8 +12,10 @@ use crate::program::Program;
 const HEAD_START: f64 = 400_000.0;
 /// Below this forecast, trying another plan would cost more than it could save.
 const SHORT: f64 = 5e6;
-/// A forecast is believed only up to this many times the work behind it.
+/// A plan is given up on a forecast of at most this many times the work behind it.
 const MOST_TRUST: f64 = 250.0;
+/// It waits for a rival only on one of this many. Some plans swell early and then level off.
+const TRUST_TO_WAIT: f64 = 50.0;
 
 pub struct Race<'a> {
     program: &'a Program,
@@ -44,10 +46,19 @@ struct Runner<'a> {
 
 impl Runner<'_> {
     fn cost(&self) -> f64 {
+        self.cost_trusting(MOST_TRUST)
+    }
+
+    /// The runner with the lowest goes next.
+    fn handicap(&self, most_work: f64) -> f64 {
+        if self.cost() > most_work { f64::INFINITY } else { self.cost_trusting(TRUST_TO_WAIT) }
+    }
+
+    fn cost_trusting(&self, trust: f64) -> f64 {
         let cost = |attempt: &Attempt<'_>| match attempt.forecast() {
             forecast if forecast < SHORT || attempt.is_finished() => 0.0,
             // Work that is done counts a little, so that a forecast that keeps slipping loses the lead.
-            forecast => (forecast - 0.75 * attempt.work() as f64).min(MOST_TRUST * attempt.work() as f64),
+            forecast => (forecast - 0.75 * attempt.work() as f64).min(trust * attempt.work() as f64),
         };
         self.attempt.as_ref().map_or(self.floor, cost).max(self.retry)
     }
@@ -85,12 +96,12 @@ impl<'a> Race<'a> {
     /// Goes on until a plan finishes, or none is expected to for less than `most_work`.
     pub fn run(&mut self, most_work: f64) -> Result<Endings<'a>, Over> {
         loop {
-            self.runners.sort_by(|a, b| a.cost().total_cmp(&b.cost()));
+            self.runners.sort_by(|a, b| a.handicap(most_work).total_cmp(&b.handicap(most_work)));
             let Some((best, others)) = self.runners.split_first_mut() else { return Err(Over::Memory) };
             if best.cost() > most_work {
                 return Err(Over::Work);
             }
-            let rival = others.first().map_or(most_work, Runner::cost).min(most_work);
+            let rival = others.first().map_or(most_work, |next| next.handicap(most_work)).min(most_work);
             // Plans that are far behind give up their memory, and start again if they should lead once more.
             for other in others
                 .iter_mut()
@@ -114,7 +125,6 @@ impl<'a> Race<'a> {
                 watch: self.watch,
             });
             let (deals, residuals) = attempt.breadth();
-
             self.setback = Setback {
                 deals,
                 residuals,
