@@ -79,7 +79,8 @@ fn follow(page: &Path) -> usize {
 
 #[test]
 fn the_commands_in_the_docs_print_what_is_shown() {
-    let pages = fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path());
+    let files = fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path());
+    let pages = files.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     let commands: usize = pages.chain([PathBuf::from("README.md")]).map(|page| follow(&page)).sum();
     assert!(commands >= 20, "only {commands} commands were found");
 }
