@@ -1,8 +1,10 @@
-// The order of BASE modulo the odd part of each of some numbers, in two passes.
+// The order of BASE modulo the odd part of each of some numbers, in three passes.
 //
-// `strike` sieves: it lists the small primes of every number in a run. In `main` a thread then divides its number
-// n = m p by those, which leaves a prime p. As p - 1 divides n - m, the list of that number has its factors too.
-// No thread searches for a factor, so neighbours take about as long as each other.
+// `strike` sieves. In `divide` a thread takes the small primes out of its number n = m p, and is done once an earlier
+// thread has found the order modulo what is left. Otherwise it queues the prime p for `finish`, where every thread
+// has powers to take. As p - 1 divides n - m, the sieve has its factors too, and no thread searches for one.
+//
+// The host sets where the QUEUE and the MEMO start, and the end of the numbers that are REMEMBERED.
 
 struct Batch {
     // The first number that is sieved, which is `margin` below the first modulus.
@@ -12,7 +14,7 @@ struct Batch {
     count: u32,
     numbers: u32,
     primes: u32,
-    // The first so many primes have so many threads each.
+    // The first so many primes that strike have so many threads each.
     shared_primes: u32,
     shares: u32,
 }
@@ -26,40 +28,32 @@ struct SmallPrime {
 @group(0) @binding(0) var<storage, read> batch: Batch;
 // The odd primes in turn.
 @group(0) @binding(1) var<storage, read> primes: array<SmallPrime>;
-// Two words for each answer. Then a row with the length of each number's list, and a row for each place in the lists.
+// Two words for each answer, the queue's length, the sieve's lists, the queue, and the memo, which outlasts a batch.
 @group(0) @binding(2) var<storage, read_write> words: array<atomic<u32>>;
 
-@compute @workgroup_size(64)
-fn strike(@builtin(global_invocation_id) thread: vec3u) {
-    let is_shared = thread.x < batch.shared_primes * batch.shares;
-    let index = select(thread.x - batch.shared_primes * (batch.shares - 1u), thread.x / batch.shares, is_shared);
-    if index >= batch.primes {
-        return;
-    }
-    let prime = primes[index].value;
-    let first = (prime - remainder(batch.lowest, prime)) % prime;
-    let stride = prime * select(1u, batch.shares, is_shared);
-    let numbers = batch.numbers;
-    let lists = 2u * batch.count;
-    for (var offset = first + prime * select(0u, thread.x % batch.shares, is_shared); offset < numbers; offset += stride) {
-        let listed = atomicAdd(&words[lists + offset], 1u);
-        atomicStore(&words[lists + offset + (listed + 1u) * numbers], index);
+fn store(at: u32, a: Number) {
+    atomicStore(&words[at], a.x);
+    atomicStore(&words[at + 1u], a.y);
+}
+
+fn load(at: u32) -> Number {
+    return number(atomicLoad(&words[at]), atomicLoad(&words[at + 1u]));
+}
+
+// Threads may race for a word of the memo: all would write the same order, and one that misses it works it out.
+fn remember(odd: Number, order: Number) {
+    if is_below(odd, Number(REMEMBERED, 0u)) {
+        atomicStore(&words[MEMO + odd.x / 2u], order.x);
     }
 }
 
-struct Factors {
-    start: u32,
-    stride: u32,
-    count: u32,
-}
-
-fn factors_at(offset: u32) -> Factors {
-    let start = 2u * batch.count + offset;
-    return Factors(start, batch.numbers, atomicLoad(&words[start]));
-}
-
-fn factor(factors: Factors, place: u32) -> u32 {
-    return atomicLoad(&words[factors.start + (place + 1u) * factors.stride]);
+// The order modulo `odd`, or zero.
+fn recall(odd: Number) -> u32 {
+    var order = u32(all(odd == ONE));
+    if is_below(odd, Number(REMEMBERED, 0u)) {
+        order |= atomicLoad(&words[MEMO + odd.x / 2u]);
+    }
+    return order;
 }
 
 // A number as what is left of it, and the product of what has been taken out.
@@ -80,14 +74,16 @@ fn taking(whole: Split, prime: Divisor) -> Split {
 // thread has got to, so that none waits for its neighbours to finish with theirs.
 fn order_modulo_prime(prime: Number, cofactor: Number, offset: u32) -> Number {
     let ring = ring_of(prime);
+    let units = minus(prime, ONE);
     // Without a list the prime is small, and trial division is short.
     let is_listed = cofactor.y == 0u && cofactor.x <= offset;
-    let factors = factors_at(offset - select(0u, cofactor.x, is_listed));
-    var count = select(batch.primes, factors.count, is_listed);
-    var place = 0u;
+    var candidates = listed_primes(units, offset - select(0u, cofactor.x, is_listed));
+    if !is_listed {
+        candidates = Candidates(candidates.tiny, TINY_PRIMES, batch.primes, 0u, 0u);
+    }
 
     // The order divides `rest * taken`, and only `taken` has been tried.
-    var split = Split(odd_part(minus(prime, ONE)), power_of_two(twos_in(minus(prime, ONE))));
+    var split = Split(odd_part(units), power_of_two(twos_in(units)));
     var is_at_two = true;
     var divisor = divisor_of(ONE);
     var may_spare = true;
@@ -100,16 +96,13 @@ fn order_modulo_prime(prime: Number, cofactor: Number, offset: u32) -> Number {
     var is_done = false;
     while !is_done {
         is_at_two &= may_spare;
-        for (; !may_spare && place < count; place++) {
-            var index = place;
-            if is_listed {
-                index = factor(factors, place);
-            }
-            divisor = divisor_of(Number(primes[index].value, 0u));
+        while !may_spare && any_left(candidates) {
+            divisor = divisor_of(Number(take_next(&candidates).value, 0u));
             let before = split.rest;
             split = taking(split, divisor);
             may_spare = any(split.rest != before);
-            count = select(count, 0u, !is_listed && is_below(split.rest, times(divisor.value, divisor.value)));
+            let is_past_root = !is_listed && is_below(split.rest, times(divisor.value, divisor.value));
+            candidates.end = select(candidates.end, 0u, is_past_root);
         }
         // When no small factor is left, the rest is 1 or a prime, and is tried last.
         is_done = !may_spare;
@@ -122,36 +115,64 @@ fn order_modulo_prime(prime: Number, cofactor: Number, offset: u32) -> Number {
     return times(split.rest, split.taken);
 }
 
-fn answer(offset: u32) -> Number {
-    let modulus = plus(batch.lowest, Number(offset, 0u));
-    let factors = factors_at(offset);
-    var split = Split(odd_part(modulus), power_of_two(twos_in(modulus)));
-    var order = ONE;
-    var is_prime = factors.count == 0u && any(modulus != ONE);
-    for (var place = 0u; place < factors.count; place++) {
-        let prime = primes[factor(factors, place)];
-        let divisor = divisor_of(Number(prime.value, 0u));
-        var own = Number(prime.order & 0x3ffffffu, 0u);
-        var spared = 1u + (prime.order >> 26u);
-        for (var next = divided(split.rest, divisor); next.is_exact; next = divided(split.rest, divisor)) {
-            split = Split(next.quotient, times(split.taken, divisor.value));
-            own = select(own, times(own, divisor.value), spared == 0u);
-            spared -= min(spared, 1u);
-        }
-        is_prime |= all(modulus == divisor.value);
-        order = lcm(order, own);
-    }
-    if any(split.rest != ONE) {
-        order = lcm(order, order_modulo_prime(split.rest, split.taken, offset));
-    }
-    return order | Number(0u, u32(is_prime) << 31u);
+fn answer(index: u32, modulus: Number, order: Number, is_prime: bool) {
+    store(2u * index, order | Number(0u, u32(is_prime) << 31u));
+    remember(odd_part(modulus), order);
+}
+
+// An entry has the number's index, its large prime, and the order modulo the rest of it.
+fn queue_entry(place: u32) -> u32 {
+    return QUEUE + 5u * place;
 }
 
 @compute @workgroup_size(64)
-fn main(@builtin(global_invocation_id) thread: vec3u) {
-    if thread.x < batch.count {
-        let found = answer(batch.margin + batch.step * thread.x);
-        atomicStore(&words[2u * thread.x], found.x);
-        atomicStore(&words[2u * thread.x + 1u], found.y);
+fn divide(@builtin(global_invocation_id) thread: vec3u) {
+    if thread.x >= batch.count {
+        return;
     }
+    let offset = batch.margin + batch.step * thread.x;
+    let modulus = plus(batch.lowest, Number(offset, 0u));
+    var candidates = listed_primes(modulus, offset);
+    var rest = odd_part(modulus);
+    var order_of_rest = u32(all(rest == ONE));
+    var order = ONE;
+    var is_prime = false;
+    while order_of_rest == 0u && any_left(candidates) {
+        let prime = take_next(&candidates);
+        let divisor = divisor_of(Number(prime.value, 0u));
+        var own = Number(prime.order & 0x3ffffffu, 0u);
+        var spared = prime.order >> 26u;
+        rest = divided(rest, divisor).quotient;
+        for (var next = divided(rest, divisor); next.is_exact; next = divided(rest, divisor)) {
+            rest = next.quotient;
+            own = select(own, times(own, divisor.value), spared == 0u);
+            spared -= min(spared, 1u);
+        }
+        is_prime = all(modulus == divisor.value);
+        order = lcm(order, own);
+        order_of_rest = recall(rest);
+    }
+    if order_of_rest != 0u {
+        answer(thread.x, modulus, lcm(order, Number(order_of_rest, 0u)), is_prime);
+    } else {
+        let entry = queue_entry(atomicAdd(&words[2u * batch.count], 1u));
+        atomicStore(&words[entry], thread.x);
+        store(entry + 1u, rest);
+        store(entry + 3u, order);
+    }
+}
+
+@compute @workgroup_size(64)
+fn finish(@builtin(global_invocation_id) thread: vec3u) {
+    if thread.x >= atomicLoad(&words[2u * batch.count]) {
+        return;
+    }
+    let entry = queue_entry(thread.x);
+    let index = atomicLoad(&words[entry]);
+    let offset = batch.margin + batch.step * index;
+    let modulus = plus(batch.lowest, Number(offset, 0u));
+    let prime = load(entry + 1u);
+    let own = order_modulo_prime(prime, divided(modulus, divisor_of(prime)).quotient, offset);
+    remember(prime, own);
+    answer(index, modulus, lcm(load(entry + 3u), own), all(modulus == prime));
 }

@@ -164,9 +164,13 @@ fn the_gpu_agrees_with_the_cpu_up_to_its_limit_and_then_hands_over() {
         return;
     }
     let gpu = Options::default().backend(Backend::Gpu);
+    let (end_of_memo, longest_list) = (3 << 24, 61 * 67 * 71 * 73 * 79 * 83 * 89);
     for (from, to, shuffle) in [
-        (2, 60_000, Shuffle::Out),
+        (2, 8, Shuffle::In),
+        (2, 600_000, Shuffle::Out),
         (1_194_000, 1_195_000, Shuffle::In),
+        (end_of_memo - 6000, end_of_memo + 6000, Shuffle::In),
+        (longest_list - 601, longest_list + 601, Shuffle::In),
         ((1 << 32) - 6000, (1 << 32) + 6000, Shuffle::In),
         ((1 << 48) - 600, (1 << 48) + 600, Shuffle::In),
     ] {

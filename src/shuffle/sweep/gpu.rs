@@ -1,4 +1,4 @@
-//! A multiplication on the GPU: feeds `shaders/sweep.wgsl`.
+//! A multiplication on the GPU: feeds `shaders/sweep.wgsl` and its sieve.
 
 use std::ops::Range;
 
@@ -23,8 +23,14 @@ const FIRST_BATCH: u64 = 1 << 12;
 const LONGEST_SPAN: u64 = 1 << 20;
 /// How far below them it also sieves. The least keeps trial division within lavapipe's 65,535 turns of a loop.
 const MARGINS: Range<u64> = 1 << 16..1 << 18;
-/// A count, and the odd primes of a number below 2^50.
-const WORDS_PER_NUMBER: u64 = 13;
+/// The shader tries the odd primes up to this one without sieving, and so many of them.
+const LAST_TINY_PRIME: u64 = 59;
+const TINY_PRIMES: u64 = 16;
+/// A count, and the seven larger primes that a number below 2^50 can have.
+const WORDS_PER_NUMBER: u64 = 8;
+const WORDS_PER_QUEUED: u64 = 5;
+/// The shader keeps the orders that it finds modulo the odd numbers below this: 32 MB.
+const MOST_REMEMBERED: u64 = 1 << 24;
 /// Primes that strike so often that several threads share each, and the numbers for each such thread.
 const SHARED_PRIMES: u64 = 256;
 const NUMBERS_PER_SHARE: u64 = 4096;
@@ -39,17 +45,43 @@ pub fn size_limit(by: Multiplication) -> u64 {
     largest_modulus(by.base) >> u32::from(by.ignores_sign)
 }
 
+/// Where the parts of the shader's `words` start, when no modulus is past `largest`.
+struct Layout {
+    queue: u64,
+    memo: u64,
+    remembered: u64,
+    end: u64,
+}
+
+impl Layout {
+    fn new(largest: u64) -> Self {
+        let span = LONGEST_SPAN.min(largest) + 1;
+        let queue = 2 * span + 1 + WORDS_PER_NUMBER * (span + MARGINS.end.min(largest.isqrt()));
+        let memo = queue + WORDS_PER_QUEUED * span;
+        // It looks a number up only after taking an odd prime out.
+        let remembered = MOST_REMEMBERED.min(largest / 3 + 1);
+        Self { queue, memo, remembered, end: memo + remembered.div_ceil(2) }
+    }
+}
+
 pub fn wgsl(base: u64, largest: u64) -> String {
     let limbs = (u64::BITS - (4 * base * largest).leading_zeros()).div_ceil(14).max(2);
-    let constants =
-        format!("const BASE = {base}u;\nconst LIMBS = {limbs}u;\nconst IS_WIDE = {};\n", largest >> 32 > 0);
-    constants + include_str!("../../../shaders/residues.wgsl") + include_str!("../../../shaders/sweep.wgsl")
+    let Layout { queue, memo, remembered, .. } = Layout::new(largest);
+    [
+        &format!("const BASE = {base}u;\nconst LIMBS = {limbs}u;\nconst IS_WIDE = {};\n", largest >> 32 > 0),
+        &format!("const QUEUE = {queue}u;\nconst MEMO = {memo}u;\nconst REMEMBERED = {remembered}u;\n"),
+        &format!("const TINY_PRIMES = {TINY_PRIMES}u;\n"),
+        include_str!("../../../shaders/residues.wgsl"),
+        include_str!("../../../shaders/sieve.wgsl"),
+        include_str!("../../../shaders/sweep.wgsl"),
+    ]
+    .concat()
 }
 
 pub struct SweepShader<'a> {
     pub sweep: &'a Sweep,
     pub by: Multiplication,
-    /// The odd ones up to the root of the largest modulus.
+    /// The odd ones up to the root of the largest modulus, and at least the tiny ones.
     pub primes: Vec<u32>,
 }
 
@@ -63,7 +95,7 @@ pub fn engine<'a>(
         return Err(ErrorKind::Limit.says(format!("the GPU weaves at most {LARGEST_BASE} packets")));
     }
     let largest = by.modulus(sweep.window.last().min(size_limit(by)));
-    let (root, mut table) = (largest.isqrt(), PrimeTable::new(by.base));
+    let (root, mut table) = (largest.isqrt().max(LAST_TINY_PRIME), PrimeTable::new(by.base));
     table.cover(root);
     let primes = Vec::from_iter(table.primes(0).take_while(|&prime| prime <= root).map(|prime| prime as u32));
     let entry = |&prime: &u32| {
@@ -72,16 +104,14 @@ pub fn engine<'a>(
         let alike = powers.take_while(|&power| lift(by.base, order, value, power) == order).count();
         [prime, order as u32 | (alike as u32) << 26]
     };
-    let words = primes.par_iter().flat_map_iter(entry).chain([0; 2]).collect();
+    let words = primes.par_iter().flat_map_iter(entry).collect();
 
-    let span = LONGEST_SPAN.min(largest) + 1;
-    let room = 2 * span + WORDS_PER_NUMBER * (span + MARGINS.end.min(root));
     let kernel = Kernel::with_passes(
         device,
         wgsl(by.base, largest),
-        &["strike", "main"],
+        &["strike", "divide", "finish"],
         words,
-        room as usize,
+        Layout::new(largest).end as usize,
         watch,
     )?;
     let gap = sweep.window.step.saturating_mul(1 + u64::from(by.ignores_sign));
@@ -105,15 +135,18 @@ impl Shader for SweepShader<'_> {
         let margin = span.clamp(MARGINS.start, MARGINS.end).min(root).min(moduli.first - 1);
         let (lowest, numbers, count) = (moduli.first - margin, margin + span, moduli.count as u64);
         let primes = self.primes.partition_point(|&prime| u64::from(prime) <= root) as u64;
-        let (shared, shares) = (primes.min(SHARED_PRIMES), numbers.div_ceil(NUMBERS_PER_SHARE));
-        let strikers = shared * shares + primes - shared;
+        let striking = primes.saturating_sub(TINY_PRIMES);
+        let (shared, shares) = (striking.min(SHARED_PRIMES), numbers.div_ceil(NUMBERS_PER_SHARE));
+        let strikers = shared * shares + striking - shared;
         Batch {
             arguments: [lowest, lowest >> 32, margin, moduli.step, count, numbers, primes, shared, shares]
                 .map(|word| word as u32)
                 .into(),
-            workgroups: [strikers, count].map(|threads| threads.div_ceil(THREADS) as u32).into(),
+            workgroups: [strikers, count, count]
+                .map(|threads| threads.div_ceil(THREADS).max(1) as u32)
+                .into(),
             output_words: 2 * count as usize,
-            scratch_words: numbers as usize,
+            scratch_words: 1 + numbers as usize,
         }
     }
 

@@ -1,7 +1,8 @@
 //! A compiled shader and its buffers.
 //!
 //! Every shader binds three arrays of words: the batch's arguments at 0, tables that never change
-//! at 1, and its output, zeroed before each batch, at 2.
+//! at 1, and its output, zeroed before each batch, at 2. Words past a batch's output and scratch start
+//! as zero, and keep what earlier batches wrote.
 
 use std::time::Duration;
 
