@@ -46,14 +46,14 @@ pub fn size_limit(by: Multiplication) -> u64 {
 }
 
 /// Where the parts of the shader's `words` start, when no modulus is past `largest`.
-struct Layout {
+struct Regions {
     queue: u64,
     memo: u64,
     remembered: u64,
     end: u64,
 }
 
-impl Layout {
+impl Regions {
     fn new(largest: u64) -> Self {
         let span = LONGEST_SPAN.min(largest) + 1;
         let queue = 2 * span + 1 + WORDS_PER_NUMBER * (span + MARGINS.end.min(largest.isqrt()));
@@ -66,7 +66,7 @@ impl Layout {
 
 pub fn wgsl(base: u64, largest: u64) -> String {
     let limbs = (u64::BITS - (4 * base * largest).leading_zeros()).div_ceil(14).max(2);
-    let Layout { queue, memo, remembered, .. } = Layout::new(largest);
+    let Regions { queue, memo, remembered, .. } = Regions::new(largest);
     [
         &format!("const BASE = {base}u;\nconst LIMBS = {limbs}u;\nconst IS_WIDE = {};\n", largest >> 32 > 0),
         &format!("const QUEUE = {queue}u;\nconst MEMO = {memo}u;\nconst REMEMBERED = {remembered}u;\n"),
@@ -111,7 +111,7 @@ pub fn engine<'a>(
         wgsl(by.base, largest),
         &["strike", "divide", "finish"],
         words,
-        Layout::new(largest).end as usize,
+        Regions::new(largest).end as usize,
         watch,
     )?;
     let gap = sweep.window.step.saturating_mul(1 + u64::from(by.ignores_sign));
