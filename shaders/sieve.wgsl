@@ -4,7 +4,7 @@
 
 // A row with the length of each number's list, then a row for each place in the lists.
 fn list_of(offset: u32) -> u32 {
-    return 2u * batch.count + 1u + offset;
+    return queue_length_at() + 1u + offset;
 }
 
 @compute @workgroup_size(64)

@@ -31,6 +31,10 @@ struct SmallPrime {
 // Two words for each answer, the queue's length, the sieve's lists, the queue, and the memo, which outlasts a batch.
 @group(0) @binding(2) var<storage, read_write> words: array<atomic<u32>>;
 
+fn queue_length_at() -> u32 {
+    return 2u * batch.count;
+}
+
 fn store(at: u32, a: Number) {
     atomicStore(&words[at], a.x);
     atomicStore(&words[at + 1u], a.y);
@@ -115,6 +119,10 @@ fn order_modulo_prime(prime: Number, cofactor: Number, offset: u32) -> Number {
     return times(split.rest, split.taken);
 }
 
+fn offset_of(index: u32) -> u32 {
+    return batch.margin + batch.step * index;
+}
+
 fn answer(index: u32, modulus: Number, order: Number, is_prime: bool) {
     store(2u * index, order | Number(0u, u32(is_prime) << 31u));
     remember(odd_part(modulus), order);
@@ -122,7 +130,7 @@ fn answer(index: u32, modulus: Number, order: Number, is_prime: bool) {
 
 // An entry has the number's index, its large prime, and the order modulo the rest of it.
 fn queue_entry(place: u32) -> u32 {
-    return QUEUE + 5u * place;
+    return QUEUE + WORDS_PER_QUEUED * place;
 }
 
 @compute @workgroup_size(64)
@@ -130,7 +138,7 @@ fn divide(@builtin(global_invocation_id) thread: vec3u) {
     if thread.x >= batch.count {
         return;
     }
-    let offset = batch.margin + batch.step * thread.x;
+    let offset = offset_of(thread.x);
     let modulus = plus(batch.lowest, Number(offset, 0u));
     var candidates = listed_primes(modulus, offset);
     var rest = odd_part(modulus);
@@ -155,7 +163,7 @@ fn divide(@builtin(global_invocation_id) thread: vec3u) {
     if order_of_rest != 0u {
         answer(thread.x, modulus, lcm(order, Number(order_of_rest, 0u)), is_prime);
     } else {
-        let entry = queue_entry(atomicAdd(&words[2u * batch.count], 1u));
+        let entry = queue_entry(atomicAdd(&words[queue_length_at()], 1u));
         atomicStore(&words[entry], thread.x);
         store(entry + 1u, rest);
         store(entry + 3u, order);
@@ -164,12 +172,12 @@ fn divide(@builtin(global_invocation_id) thread: vec3u) {
 
 @compute @workgroup_size(64)
 fn finish(@builtin(global_invocation_id) thread: vec3u) {
-    if thread.x >= atomicLoad(&words[2u * batch.count]) {
+    if thread.x >= atomicLoad(&words[queue_length_at()]) {
         return;
     }
     let entry = queue_entry(thread.x);
     let index = atomicLoad(&words[entry]);
-    let offset = batch.margin + batch.step * index;
+    let offset = offset_of(index);
     let modulus = plus(batch.lowest, Number(offset, 0u));
     let prime = load(entry + 1u);
     let own = order_modulo_prime(prime, divided(modulus, divisor_of(prime)).quotient, offset);

@@ -55,6 +55,8 @@ struct Regions {
 
 impl Regions {
     fn new(largest: u64) -> Self {
+        // So that like ranges have the same shader, which the driver then finds in its cache.
+        let largest = largest.next_power_of_two();
         let span = LONGEST_SPAN.min(largest) + 1;
         let queue = 2 * span + 1 + WORDS_PER_NUMBER * (span + MARGINS.end.min(largest.isqrt()));
         let memo = queue + WORDS_PER_QUEUED * span;
@@ -70,7 +72,7 @@ pub fn wgsl(base: u64, largest: u64) -> String {
     [
         &format!("const BASE = {base}u;\nconst LIMBS = {limbs}u;\nconst IS_WIDE = {};\n", largest >> 32 > 0),
         &format!("const QUEUE = {queue}u;\nconst MEMO = {memo}u;\nconst REMEMBERED = {remembered}u;\n"),
-        &format!("const TINY_PRIMES = {TINY_PRIMES}u;\n"),
+        &format!("const TINY_PRIMES = {TINY_PRIMES}u;\nconst WORDS_PER_QUEUED = {WORDS_PER_QUEUED}u;\n"),
         include_str!("../../../shaders/residues.wgsl"),
         include_str!("../../../shaders/sieve.wgsl"),
         include_str!("../../../shaders/sweep.wgsl"),
@@ -142,9 +144,7 @@ impl Shader for SweepShader<'_> {
             arguments: [lowest, lowest >> 32, margin, moduli.step, count, numbers, primes, shared, shares]
                 .map(|word| word as u32)
                 .into(),
-            workgroups: [strikers, count, count]
-                .map(|threads| threads.div_ceil(THREADS).max(1) as u32)
-                .into(),
+            workgroups: [strikers, count, count].map(|threads| threads.div_ceil(THREADS) as u32).into(),
             output_words: 2 * count as usize,
             scratch_words: 1 + numbers as usize,
         }
