@@ -1,5 +1,6 @@
 //! Progress and notes, on stderr. indicatif hides the bar unless that is a terminal.
 
+use std::io::IsTerminal;
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -40,7 +41,7 @@ pub fn watched<T>(options: Options, items: &str, job: impl FnOnce(&Options) -> T
     let result = std::thread::scope(|scope| {
         let (_running, ended) = mpsc::channel::<()>();
         let bar = &bar;
-        scope.spawn(move || {
+        let ticker = move || {
             let is_running = |wait| ended.recv_timeout(wait) == Err(mpsc::RecvTimeoutError::Timeout);
             if is_running(PATIENCE) {
                 bar.set_draw_target(ProgressDrawTarget::stderr());
@@ -48,7 +49,11 @@ pub fn watched<T>(options: Options, items: &str, job: impl FnOnce(&Options) -> T
                     bar.tick();
                 }
             }
-        });
+        };
+        // A thread takes as long to start as a small job does.
+        if std::io::stderr().is_terminal() {
+            scope.spawn(ticker);
+        }
         job(&options)
     });
     bar.finish_and_clear();
