@@ -14,7 +14,7 @@ use super::steps::{Breadth, Layer, NextResiduals, Residual, Stepper};
 use crate::program::Program;
 
 /// Less garbage than this is not worth collecting.
-const LEAST_GARBAGE: usize = 2 << 20;
+const LEAST_GARBAGE: usize = if cfg!(test) { 1 << 14 } else { 2 << 20 };
 
 pub struct Attempt<'a> {
     program: &'a Program,
@@ -171,7 +171,8 @@ impl<'a> Attempt<'a> {
     fn collect_garbage(&mut self) {
         let layers = self.postponed.iter_mut().map(|half| &mut half.layer).chain([&mut self.layer]);
         let roots = layers.flat_map(|layer| &mut layer.residuals).map(|residual| &mut residual.rules);
-        self.graph.collect_garbage(roots.chain(self.finished.iter_mut().map(|(rules, _)| rules)).collect());
+        let finished = self.finished.iter_mut().map(|(rules, _)| rules);
+        self.graph.collect_garbage(&mut Vec::from_iter(roots.chain(finished)));
         self.live_bytes = self.graph.bytes();
         self.partitions = self.plan.urns.all.iter().map(Partitions::new).collect();
     }

@@ -6,6 +6,8 @@ use deckmath_base::Watch;
 /// About a minute on one thread.
 pub const MOST_WORK: f64 = 30e9;
 
+pub const WORK_BETWEEN_LOOKS: u64 = 1 << 18;
+
 pub fn most_work(options: &Options) -> f64 {
     let allowed = options.watch().limit().map_or(0.0, |limit| limit.as_secs_f64() / 60.0 * MOST_WORK);
     if options.is_forced() { f64::MAX } else { MOST_WORK.max(allowed) }

@@ -27,30 +27,26 @@ pub fn negate(number: &mut [u64]) {
     }
 }
 
-/// Adds `a` times `b`, with as many limbs as `a`, to the end of `numbers`.
+/// Sets `product` to `a` times `b`. It has as many limbs as `a`.
 #[inline]
-pub fn push_product(numbers: &mut Vec<u64>, a: &[u64], b: &[u64]) {
-    let start = numbers.len();
+pub fn multiply(product: &mut [u64], a: &[u64], b: &[u64]) {
     let mut carry = 0;
-    numbers.extend(a.iter().map(|limb| {
-        let low;
-        (low, carry) = limb.carrying_mul(b[0], carry);
-        low
-    }));
+    for (low, limb) in product.iter_mut().zip(a) {
+        (*low, carry) = limb.carrying_mul(b[0], carry);
+    }
     for (shift, &factor) in b.iter().enumerate().take(a.len()).skip(1) {
         let mut carry = 0;
-        for (sum, &limb) in numbers[start + shift..].iter_mut().zip(a) {
+        for (sum, &limb) in product[shift..].iter_mut().zip(a) {
             (*sum, carry) = limb.carrying_mul_add(factor, *sum, carry);
         }
     }
 }
 
-pub fn bits(number: &[u64]) -> u32 {
-    number.iter().rposition(|&limb| limb != 0).map_or(0, |top| 64 * top as u32 + number[top].ilog2() + 1)
-}
-
 pub fn whole(number: &[u64]) -> UBig {
-    UBig::from_le_bytes(&Vec::from_iter(number.iter().flat_map(|limb| limb.to_le_bytes())))
+    match *number {
+        [only] => only.into(),
+        _ => UBig::from_le_bytes(&Vec::from_iter(number.iter().flat_map(|limb| limb.to_le_bytes()))),
+    }
 }
 
 /// Pascal's triangle down to a row of at most 256.

@@ -12,10 +12,12 @@
 mod attempt;
 mod budget;
 mod choices;
+mod crew;
 mod explain;
 mod forecast;
 mod formulas;
 mod frontier;
+mod hash;
 mod kernel;
 mod limbs;
 mod parts;

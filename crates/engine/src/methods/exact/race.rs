@@ -15,10 +15,11 @@
 //! 4…     A      55, 58, finished     60 is below 200
 //! ```
 //! B keeps its layer while it waits, and goes on from there if A slips behind. Work is counted and never timed, so
-//! the same plan wins on every machine.
+//! a busy machine does not sway the race.
 
 use super::attempt::{Attempt, Endings};
 use super::budget::{Budget, Overrun};
+use super::crew;
 use super::plan::Plan;
 use super::reductions::Reductions;
 use super::steps::Breadth;
@@ -44,6 +45,8 @@ const MARGIN: f64 = 2.0;
 const WAITING_SHARE: usize = 16;
 /// If the others hold less than one part in so many, the leader's lack of memory is its own fault.
 const CROWDING_SHARE: usize = 8;
+/// Most races are over before it would pay to move to another thread.
+const WORTH_THREADS: f64 = 2e6;
 /// Less work than this is over before a progress bar could be read.
 const WORTH_SHOWING: u64 = 20_000_000;
 
@@ -147,6 +150,14 @@ impl<'a> Race<'a> {
     /// Goes on until a plan finishes, or none is expected to for less than `most_work`. It can then be run again
     /// with more.
     pub fn run(&mut self, most_work: f64) -> Result<Endings<'a>, Overrun> {
+        match self.run_until(most_work, WORTH_THREADS).transpose() {
+            Some(ended) => ended,
+            None => crew::within(|| self.run_until(most_work, f64::INFINITY))?.ok_or(Overrun::Work),
+        }
+    }
+
+    /// `None` once so much has been `spent`.
+    fn run_until(&mut self, most_work: f64, spent: f64) -> Result<Option<Endings<'a>>, Overrun> {
         loop {
             self.runners.sort_by(|a, b| a.rank(most_work).total_cmp(&b.rank(most_work)));
             let leader = self.runners.first_mut().ok_or(Overrun::Memory)?;
@@ -154,7 +165,10 @@ impl<'a> Race<'a> {
                 return Err(Overrun::Work);
             }
             if let Some(attempt) = leader.attempt.take_if(|attempt| attempt.is_finished()) {
-                return Ok(attempt.finish());
+                return Ok(Some(attempt.finish()));
+            }
+            if self.spent >= spent {
+                return Ok(None);
             }
             self.take_turn(most_work)?;
         }

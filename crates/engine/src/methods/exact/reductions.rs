@@ -1,6 +1,7 @@
 //! The ways in which `exact` saves work. None changes a count, so tests switch each off and compare.
 
-use std::cell::Cell;
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::Relaxed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
 pub enum Reduction {
@@ -25,14 +26,17 @@ pub enum Reduction {
 #[derive(Debug, Default)]
 pub struct Reductions {
     off: u8,
-    fired: Cell<u8>,
+    /// Noted only in tests.
+    fired: AtomicU8,
 }
 
 impl Reductions {
     /// To be asked only where it would apply.
     pub fn allow(&self, reduction: Reduction) -> bool {
         let bit = 1 << reduction as u8 & !self.off;
-        self.fired.set(self.fired.get() | bit);
+        if cfg!(test) {
+            self.fired.fetch_or(bit, Relaxed);
+        }
         bit != 0
     }
 
@@ -42,6 +46,6 @@ impl Reductions {
 
     #[cfg(test)]
     pub fn has_fired(&self, reduction: Reduction) -> bool {
-        self.fired.get() >> reduction as u8 & 1 == 1
+        self.fired.load(Relaxed) >> reduction as u8 & 1 == 1
     }
 }

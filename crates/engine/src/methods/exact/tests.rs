@@ -83,6 +83,24 @@ fn layers_that_do_not_fit_are_taken_in_halves() {
     assert_eq!(unfolded(&scenario, Unfolding::Cards, &Reductions::default(), 1_000), None);
 }
 
+/// In tests even a little work is shared out, and a little garbage collected.
+#[test]
+fn threads_change_no_count() {
+    let wide = "deck 1..9\ndraw 5\noutcome max(card[1] * 40000000 - card[2] * card[3] * 999, card[4] * 9999999 * card[5] / 3) % 17";
+    let poker = "deck 0..15\ndraw 5\noutcome 20 * most(card / 4) + 5 * run(card / 4) + most(card % 4), highest(card, 2)";
+    let scenarios = (0..200)
+        .map(|seed| random_scenario(seed, 20_000))
+        .chain([wide, poker].map(|text| text.parse().unwrap()));
+    let pools =
+        [1, 2, 5].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
+    for scenario in scenarios {
+        let expected = reference_counts(&scenario);
+        for pool in &pools {
+            pool.install(|| assert_every_plan_gives(&scenario, &expected, &Reductions::default()));
+        }
+    }
+}
+
 /// The counts of the first question, by bin and in the states of the scenario.
 fn assert_bins(scenario: &Scenario, program: &Program, bins: impl IntoIterator<Item = (i64, UBig)>) {
     let lowest = scenario.questions[0].range().lo;

@@ -21,13 +21,12 @@ impl Graph<'_> {
         let floor = operands.iter().map(|&operand| self.range(operand).lo).fold(floor, i64::max);
         let mut above = Values::new();
         for &operand in operands.iter().filter(|&&operand| self.range(operand).hi > floor) {
-            let inner = self.operands_of(operand.node);
-            let has_floor = || inner.iter().all(|&inner| self.range(inner).lo < 0);
-            if operand.scale > 0 && self.head(operand.node).operation == Operation::Max && has_floor() {
+            let inner = || self.operands(operand.node);
+            let has_floor = || inner().all(|inner| self.range(inner).lo < 0);
+            if operand.scale > 0 && self.term(operand.node).operation() == Operation::Max && has_floor() {
                 above.extend(
-                    inner
-                        .iter()
-                        .map(|&inner| operand.around(inner).plus(-floor))
+                    inner()
+                        .map(|inner| operand.around(inner).plus(-floor))
                         .filter(|&inner| self.range(inner).hi > 0),
                 );
             } else {
@@ -66,19 +65,19 @@ impl Graph<'_> {
 
     /// A `comparison` that can go either way.
     fn compare(&mut self, node: TermId, comparison: Operation) -> Value {
-        let head = *self.head(node);
+        let term = self.term(node);
         let value = Value::of(node);
         let holds = |value: i64| match comparison {
             Operation::AtLeast(least) => value >= least,
             _ => comparison == Operation::Is(value),
         };
-        let can_move_inside = match (head.operation, self.operands_of(node)) {
-            _ if head.highest == 1 => return value,
-            (Operation::Max | Operation::Most(_), _) => true,
-            (Operation::Select, &[_, then, otherwise]) => then.is_constant() || otherwise.is_constant(),
+        let can_move_inside = match term.operation() {
+            _ if term.highest() == 1 => return value,
+            Operation::Max | Operation::Most(_) => true,
+            Operation::Select => self.operands(node).skip(1).any(Value::is_constant),
             // With too few terms it is 0, which no count of terms would show.
-            (Operation::Highest(_), _) => {
-                matches!(comparison, Operation::AtLeast(least) if least + head.base > 0)
+            Operation::Highest(_) => {
+                matches!(comparison, Operation::AtLeast(least) if least + term.base() > 0)
             }
             _ => false,
         };
@@ -97,12 +96,12 @@ impl Graph<'_> {
     }
 
     fn compare_inside(&mut self, node: TermId, comparison: Operation) -> Value {
-        let head = *self.head(node);
-        let mut operands = Values::from_slice(self.operands_of(node));
-        match (head.operation, comparison) {
+        let base = self.term(node).base();
+        let mut operands = Values::from_iter(self.operands(node));
+        match (self.term(node).operation(), comparison) {
             (Operation::Select, _) => {
                 let [then, otherwise] =
-                    [1, 2].map(|arm| self.apply(comparison, &[operands[arm].plus(-head.base)]));
+                    [1, 2].map(|arm| self.apply(comparison, &[operands[arm].plus(-base)]));
                 self.select(operands[0], then, otherwise)
             }
             (_, Operation::Is(sought)) => {
@@ -111,12 +110,12 @@ impl Graph<'_> {
                 self.min(&[reaches, passes.not()])
             }
             (Operation::Most(rank), Operation::AtLeast(least)) => {
-                let values = self.repeated((least + head.base) as usize, &operands);
+                let values = self.repeated((least + base) as usize, &operands);
                 self.at_least(values, rank.into())
             }
             (Operation::Highest(rank), Operation::AtLeast(least)) => {
                 let reach = Values::from_iter(operands.as_chunks().0.iter().map(|&[is_there, value]| {
-                    let reaches = self.at_least(value, least + head.base);
+                    let reaches = self.at_least(value, least + base);
                     self.min(&[is_there, reaches])
                 }));
                 let terms = self.sum(&reach);

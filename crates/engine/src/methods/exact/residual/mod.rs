@@ -13,73 +13,32 @@
 mod arithmetic;
 mod logic;
 mod next;
+mod operation;
 mod partition;
 mod partitions;
 mod print;
 mod rewrite;
 mod statistics;
+mod store;
 mod tables;
 mod value;
 mod whole;
 
-use std::hash::BuildHasher;
-
-use hashbrown::HashTable;
-use index_vec::{IndexVec, index_vec};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 pub use self::next::Next;
+use self::operation::Operation;
 pub use self::partition::{Partition, PartitionId, Symmetry};
 pub use self::partitions::Partitions;
 pub use self::rewrite::Change;
-use self::tables::{FaceTableId, FaceTables};
+use self::store::{Facts, Store, Term};
+use self::tables::{Derivation, FaceTable};
 pub use self::value::Value;
 use self::value::{TermId, Values};
+use super::crew;
 use super::reductions::Reductions;
-use crate::program::{Program, TableId};
+use crate::program::Program;
 use deckmath_base::Interval;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Operation {
-    /// Only node 0, which every constant has.
-    Zero,
-    Card {
-        position: u32,
-        table: FaceTableId,
-    },
-    Roll(u32),
-    /// An open entry with so many values above its lowest.
-    Open(u32),
-    Sum,
-    /// Of the operands and 0.
-    Max,
-    AtLeast(i64),
-    Is(i64),
-    Select,
-    Multiply,
-    Divide,
-    Remainder,
-    Lookup(TableId),
-    /// The second operand, once that moment of a game is past. The first says whether it happens.
-    After(u32),
-    /// How many values occur at least so often. This and the rest have the terms of a statistic.
-    Repeated(u32),
-    Most(u32),
-    Highest(u32),
-    Run,
-}
-
-/// A node. Its value is that of its operation less `base`, and so runs from 0 to `highest`.
-#[derive(Clone, Copy)]
-struct Head {
-    operation: Operation,
-    first_operand: u32,
-    operands: u32,
-    base: i64,
-    highest: i64,
-    /// A bit for each input that it reads. Inputs share bits, so only a clear one is certain.
-    reads: u64,
-}
 
 const READS_OPEN: u64 = 1 << 63;
 
@@ -87,41 +46,52 @@ fn input_bit(digit: usize) -> u64 {
     1 << (digit % 63)
 }
 
+/// One thread's hold on the residuals.
 pub struct Graph<'a> {
     program: &'a Program,
     reductions: &'a Reductions,
-    heads: IndexVec<TermId, Head>,
-    operands: Vec<Value>,
-    /// With half of each hash, so that it can grow, and mostly be searched, without a look at any node.
-    index: HashTable<(u32, TermId)>,
-    tables: FaceTables,
+    store: Store,
+    /// What each table gives under an operation.
+    derived: FxHashMap<Derivation, FaceTable>,
     /// Comparisons that were moved inside a node.
     compared: FxHashMap<(Operation, TermId), Value>,
     depth: usize,
-    /// What each node became, and in which pass.
-    became: IndexVec<TermId, (u32, Value)>,
-    passes: u32,
+    passes: u64,
+    /// The work of the last pass over many residuals, for each.
+    pace: u64,
+    has_open_entries: bool,
     /// In the units of a budget.
     pub work: u64,
 }
 
 impl<'a> Graph<'a> {
     pub fn new(program: &'a Program, reductions: &'a Reductions) -> Self {
-        let zero =
-            Head { operation: Operation::Zero, first_operand: 0, operands: 0, base: 0, highest: 0, reads: 0 };
+        Self::on(Store::with_room_for(0), program, reductions)
+    }
+
+    fn on(store: Store, program: &'a Program, reductions: &'a Reductions) -> Self {
         Self {
             program,
             reductions,
-            heads: index_vec![zero],
-            operands: Vec::new(),
-            index: HashTable::new(),
-            tables: FaceTables::default(),
+            store,
+            derived: FxHashMap::default(),
             compared: FxHashMap::default(),
             depth: 0,
-            became: IndexVec::new(),
             passes: 0,
+            pace: 0,
+            has_open_entries: false,
             work: 0,
         }
+    }
+
+    /// For another thread, in the pass that is under way.
+    fn share(&self) -> Self {
+        Self { passes: self.passes, ..Self::on(self.store.share(), self.program, self.reductions) }
+    }
+
+    /// The order of nodes decides which open entry a search tries first, and on one thread it is always the same.
+    fn threads(&self) -> usize {
+        if self.has_open_entries { 1 } else { crew::threads() }
     }
 
     pub fn roll(&mut self, digit: usize) -> Value {
@@ -135,8 +105,12 @@ impl<'a> Graph<'a> {
     /// The simplest form of an operation that has operands.
     fn apply(&mut self, operation: Operation, operands: &[Value]) -> Value {
         match operation {
-            Operation::Zero | Operation::Card { .. } | Operation::Roll(_) => {
-                unreachable!("an input has no operands")
+            Operation::Zero
+            | Operation::Card(_)
+            | Operation::Faces(_)
+            | Operation::Scaled
+            | Operation::Roll(_) => {
+                unreachable!("it has no operand that could change")
             }
             Operation::Open(highest) => self.intern(operation, operands, Interval::new(0, highest.into())),
             Operation::Sum => self.sum(operands),
@@ -162,88 +136,51 @@ impl<'a> Graph<'a> {
             return Value::constant(value);
         }
         self.work += 40 + 4 * operands.len() as u64;
-        let hash = (FxBuildHasher.hash_one((operation, operands)) >> 16) as u32;
-        let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
-        let is_it = |&(own, node): &(u32, TermId)| {
-            own == hash && self.head(node).operation == operation && self.operands_of(node) == operands
+        let facts = |store: &Store| {
+            let own = match operation {
+                Operation::Card(digit) | Operation::Roll(digit) => input_bit(digit as usize),
+                Operation::Open(_) => READS_OPEN,
+                _ => 0,
+            };
+            let reads = operands.iter().fold(own, |reads, operand| reads | store.term(operand.node).reads());
+            Facts { base: range.lo, highest: range.hi.saturating_sub(range.lo), reads }
         };
-        if let Some(&(_, node)) = self.index.find(spread(hash), is_it) {
-            return Value::of(node).plus(self.head(node).base);
+        let (node, is_new) = self.store.intern(operation, operands, &[], facts);
+        if is_new {
+            self.work += 60 + 8 * operands.len() as u64;
         }
-        let own = match operation {
-            Operation::Card { position: digit, .. } | Operation::Roll(digit) => input_bit(digit as usize),
-            Operation::Open(_) => READS_OPEN,
-            _ => 0,
-        };
-        let reads = operands.iter().fold(own, |reads, operand| reads | self.head(operand.node).reads);
-        let first_operand = self.operands.len() as u32;
-        let highest = range.hi.saturating_sub(range.lo);
-        debug_assert!(highest > 0, "a node that cannot vary is a constant");
-        let node = self.heads.push(Head {
-            operation,
-            first_operand,
-            operands: operands.len() as u32,
-            base: range.lo,
-            highest,
-            reads,
-        });
-        self.operands.extend_from_slice(operands);
-        self.index.insert_unique(spread(hash), (hash, node), |&(own, _)| spread(own));
-        self.work += 60 + 8 * operands.len() as u64;
-        Value::of(node).plus(range.lo)
+        Value::of(node).plus(self.term(node).base())
     }
 
-    fn head(&self, node: TermId) -> &Head {
-        &self.heads[node]
+    #[inline]
+    fn term(&self, node: TermId) -> Term<'_> {
+        self.store.term(node)
     }
 
-    fn operands_of(&self, node: TermId) -> &[Value] {
-        let head = self.head(node);
-        &self.operands[head.first_operand as usize..][..head.operands as usize]
+    #[inline]
+    fn operands(&self, node: TermId) -> impl Iterator<Item = Value> + Clone {
+        self.term(node).links().map(|link| self.store.value(link))
     }
 
+    #[inline]
+    fn operand(&self, node: TermId, place: usize) -> Value {
+        self.store.value(self.term(node).link(place))
+    }
+
+    #[inline]
     fn range(&self, value: Value) -> Interval {
-        let reach = value.scale.saturating_mul(self.head(value.node).highest);
+        let reach = value.scale.saturating_mul(self.term(value.node).highest());
         Interval::new(value.offset.saturating_add(reach.min(0)), value.offset.saturating_add(reach.max(0)))
     }
 
     pub fn bytes(&self) -> usize {
-        let nodes =
-            self.heads.len() * (size_of::<Head>() + size_of::<(u32, Value)>()) + self.index.allocation_size();
-        nodes + self.operands.len() * size_of::<Value>() + self.compared.capacity() * 56 + self.tables.bytes
+        self.store.bytes() + self.compared.capacity() * 56 + self.derived.capacity() * 72
     }
 
     /// Drops every node that `roots` do not need, and renumbers those.
-    pub fn collect_garbage(&mut self, roots: Vec<&mut Value>) {
-        let mut is_needed: IndexVec<TermId, bool> = index_vec![false; self.heads.len()];
-        roots.iter().for_each(|root| is_needed[root.node] = true);
-        for node in self.heads.indices().rev() {
-            if is_needed[node] {
-                self.operands_of(node).iter().for_each(|operand| is_needed[operand.node] = true);
-            }
-        }
-        let mut kept = Self { work: self.work, ..Self::new(self.program, self.reductions) };
-        let mut numbers: IndexVec<TermId, TermId> = index_vec![TermId::ZERO; self.heads.len()];
-        for (node, head) in self.heads.iter_enumerated().skip(1).filter(|&(node, _)| is_needed[node]) {
-            let operands = self
-                .operands_of(node)
-                .iter()
-                .map(|&operand| Value { node: numbers[operand.node], ..operand });
-            let operation = match head.operation {
-                Operation::Card { position, table } => {
-                    Operation::Card { position, table: kept.tables.adopt(&self.tables, table) }
-                }
-                operation => operation,
-            };
-            numbers[node] = kept
-                .intern(
-                    operation,
-                    &Values::from_iter(operands),
-                    Interval::new(head.base, head.base + head.highest),
-                )
-                .node;
-        }
-        roots.into_iter().for_each(|root| root.node = numbers[root.node]);
-        *self = kept;
+    pub fn collect_garbage(&mut self, roots: &mut [&mut Value]) {
+        self.derived = FxHashMap::default();
+        self.compared = FxHashMap::default();
+        self.work += 120 * self.store.collect_garbage(roots, self.threads()) as u64;
     }
 }

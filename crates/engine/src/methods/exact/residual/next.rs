@@ -1,6 +1,6 @@
 //! What a residual waits for: the next moment of a game, or an open entry.
 
-use super::{Change, Graph, Operation, TermId, Value};
+use super::{Change, Graph, Operation, Value};
 use deckmath_base::Interval;
 
 pub enum Next {
@@ -23,19 +23,17 @@ impl Graph<'_> {
     /// What a game comes to next, unless `rules` is a constant.
     pub fn next_in_game(&self, mut rules: Value) -> Next {
         loop {
-            rules = match (self.head(rules.node).operation, self.operands_of(rules.node)) {
-                (Operation::After(moment), &[Value { node: TermId::ZERO, .. }, rest]) => {
-                    return Next::Moment(moment as usize, rules.around(rest));
+            rules = match self.term(rules.node).operation() {
+                Operation::After(moment) if self.operand(rules.node, 0).is_constant() => {
+                    return Next::Moment(moment as usize, rules.around(self.operand(rules.node, 1)));
                 }
-                (Operation::Card { position, .. }, _) => {
+                Operation::Card(position) => {
                     return Next::Leftover(Change::Shows { position: position as usize, face: 0 });
                 }
-                (Operation::Roll(digit), _) => {
+                Operation::Roll(digit) => {
                     return Next::Leftover(Change::Rolls { digit: digit as usize, value: 0 });
                 }
-                (_, operands) => {
-                    *operands.iter().find(|operand| !operand.is_constant()).expect("it is no constant")
-                }
+                _ => self.first_unknown(rules),
             };
         }
     }
@@ -43,15 +41,16 @@ impl Graph<'_> {
     /// The open entry that `value` would read first, and how many values that has.
     pub fn next_open_entry(&self, mut value: Value) -> (usize, u64) {
         loop {
-            match (self.head(value.node).operation, self.operands_of(value.node)) {
-                (Operation::Open(highest), &[Value { node: TermId::ZERO, offset, .. }]) => {
-                    return (offset as usize, u64::from(highest) + 1);
-                }
-                (_, operands) => {
-                    value =
-                        *operands.iter().find(|operand| !operand.is_constant()).expect("every card is dealt")
-                }
+            if let Operation::Open(highest) = self.term(value.node).operation()
+                && let Some(entry) = self.operand(value.node, 0).as_constant()
+            {
+                return (entry as usize, u64::from(highest) + 1);
             }
+            value = self.first_unknown(value);
         }
+    }
+
+    fn first_unknown(&self, value: Value) -> Value {
+        self.operands(value.node).find(|operand| !operand.is_constant()).expect("it is no constant")
     }
 }

@@ -19,15 +19,14 @@
 
 use std::hash::Hash;
 use std::iter::StepBy;
-use std::ops::Index;
-use std::slice::Iter;
+use std::ops::{Index, Range};
 
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::partition::{Membership, Partition, PartitionId, Symmetry};
-use super::{FaceTableId, Graph, Operation, TermId, Value};
+use super::{Graph, Operation, Store, TermId, Value, Values};
 use crate::methods::exact::reductions::{Reduction, Reductions};
 use crate::methods::exact::urn::Urn;
 
@@ -40,18 +39,19 @@ pub struct Partitions<'a> {
     all: IndexVec<PartitionId, Partition>,
     ids: FxHashMap<Vec<Membership>, PartitionId>,
     meets: FxHashMap<[PartitionId; 2], PartitionId>,
-    of_tables: FxHashMap<FaceTableId, PartitionId>,
-    of_orders: FxHashMap<FaceTableId, PartitionId>,
-    of_nodes: IndexVec<TermId, Option<PartitionId>>,
+    of_tables: FxHashMap<TermId, PartitionId>,
+    of_orders: FxHashMap<TermId, PartitionId>,
+    /// By seat.
+    of_nodes: Vec<Option<PartitionId>>,
     pub work: u64,
 }
 
 /// A node whose partition is being worked out. Chains of nodes are too long to recurse on.
-struct Pending<'g> {
+struct Pending {
     node: TermId,
     so_far: PartitionId,
-    /// Those that could still split it.
-    operands: StepBy<Iter<'g, Value>>,
+    /// The places of those that could still split it.
+    operands: StepBy<Range<usize>>,
 }
 
 impl Index<PartitionId> for Partitions<'_> {
@@ -71,7 +71,7 @@ impl<'a> Partitions<'a> {
             meets: FxHashMap::default(),
             of_tables: FxHashMap::default(),
             of_orders: FxHashMap::default(),
-            of_nodes: IndexVec::new(),
+            of_nodes: Vec::new(),
             work: 0,
         };
         let first = new.by_key(|_| ((), Symmetry::Pooled));
@@ -80,8 +80,7 @@ impl<'a> Partitions<'a> {
     }
 
     pub fn of(&mut self, graph: &Graph<'_>, residual: Value) -> PartitionId {
-        self.of_nodes.resize(graph.heads.len(), None);
-        let found = self.of_nodes[residual.node].unwrap_or_else(|| self.work_out(graph, residual.node));
+        let found = self.known(residual.node).unwrap_or_else(|| self.work_out(graph, residual.node));
         self.as_allowed(found, graph.reductions)
     }
 
@@ -89,74 +88,71 @@ impl<'a> Partitions<'a> {
         8 * self.of_nodes.len() + self.all.len() * (200 + 60 * self.urn.classes.len())
     }
 
+    fn known(&self, node: TermId) -> Option<PartitionId> {
+        self.of_nodes.get(Store::seat(node)).copied().flatten()
+    }
+
     fn work_out(&mut self, graph: &Graph<'_>, root: TermId) -> PartitionId {
-        let mut stack: SmallVec<[Pending<'_>; 8]> = smallvec![self.begin(graph, root)];
+        self.of_nodes.resize(graph.store.seats(), None);
+        let mut stack: SmallVec<[Pending; 8]> = smallvec![self.begin(graph, root)];
         while let Some(top) = stack.last_mut() {
             self.work += 15;
             let next = top.operands.clone().next().filter(|_| !self.all[top.so_far].is_discrete());
-            match next.map(|operand| (operand.node, self.of_nodes[operand.node])) {
+            match next.map(|place| graph.operand(top.node, place).node).map(|node| (node, self.known(node))) {
                 Some((operand, None)) => stack.push(self.begin(graph, operand)),
                 Some((_, Some(own))) => {
                     top.so_far = self.meet(top.so_far, own);
                     top.operands.next();
                 }
                 None => {
-                    self.of_nodes[top.node] = Some(top.so_far);
+                    self.of_nodes[Store::seat(top.node)] = Some(top.so_far);
                     stack.pop();
                 }
             }
         }
-        self.of_nodes[root].expect("it is the last to be finished")
+        self.known(root).expect("it is the last to be finished")
     }
 
     /// With what `node` tells apart by itself.
-    fn begin<'g>(&mut self, graph: &'g Graph<'_>, node: TermId) -> Pending<'g> {
-        let operands = graph.operands_of(node);
-        let pending = |so_far, operands: &'g [Value], step| Pending {
-            node,
-            so_far,
-            operands: operands.iter().step_by(step),
-        };
+    fn begin(&mut self, graph: &Graph<'_>, node: TermId) -> Pending {
+        let term = graph.term(node);
+        let pending =
+            |so_far, operands: usize, step| Pending { node, so_far, operands: (0..operands).step_by(step) };
         if let Some(table) = self.table_of(graph, node) {
-            return pending(self.by_entries(graph, table), &[], 1);
+            return pending(self.by_entries(graph, table), 0, 1);
         }
-        match graph.head(node).operation {
-            Operation::Is(sought)
-                if let Some((table, 0)) = self.table_compared(graph, operands[0].node, sought) =>
-            {
-                pending(self.by_repeats(graph, table, |_| 0), &[], 1)
+        let compared = |sought| self.table_compared(graph, graph.operand(node, 0).node, sought);
+        match term.operation() {
+            Operation::Is(sought) if let Some((table, 0)) = compared(sought) => {
+                pending(self.by_repeats(graph, table, |_| 0), 0, 1)
             }
-            Operation::AtLeast(least)
-                if let Some((table, 0 | 1)) = self.table_compared(graph, operands[0].node, least) =>
-            {
-                pending(self.by_order(graph, table), &[], 1)
+            Operation::AtLeast(least) if let Some((table, 0 | 1)) = compared(least) => {
+                pending(self.by_order(graph, table), 0, 1)
             }
             // Every other operand is whether a term is there, which may read the cards in any way.
             Operation::Repeated(_) | Operation::Most(_)
-                if let Some(own) = self.of_repeats(graph, operands) =>
+                if let Some(own) = self.of_repeats(graph, &Values::from_iter(graph.operands(node))) =>
             {
-                pending(own, operands, 2)
+                pending(own, term.operands(), 2)
             }
-            _ => pending(ALL_POOLED, operands, 1),
+            _ => pending(ALL_POOLED, term.operands(), 1),
         }
     }
 
     /// Its table, if `node` is a card of this urn.
-    fn table_of(&self, graph: &Graph<'_>, node: TermId) -> Option<FaceTableId> {
-        match graph.head(node).operation {
-            Operation::Card { position, table } if self.urn.holds(position as usize) => Some(table),
-            _ => None,
-        }
+    fn table_of(&self, graph: &Graph<'_>, node: TermId) -> Option<TermId> {
+        graph.as_card(node).filter(|&(position, _)| self.urn.holds(position as usize)).map(|(_, table)| table)
     }
 
     /// If `sum` is the gap between the entries of two cards in one table: that table, and the gap at which the node is `sought`.
     /// `a == b` is kept as `a - b == 0`, and `a > b` as `a - b >= 1`.
-    fn table_compared(&self, graph: &Graph<'_>, sum: TermId, sought: i64) -> Option<(FaceTableId, i64)> {
-        let head = graph.head(sum);
-        let (Operation::Sum, &[a, b]) = (head.operation, graph.operands_of(sum)) else { return None };
+    fn table_compared(&self, graph: &Graph<'_>, sum: TermId, sought: i64) -> Option<(TermId, i64)> {
+        let term = Some(graph.term(sum))
+            .filter(|term| term.operation() == Operation::Sum && term.operands() == 2)?;
+        let [a, b] = [0, 1].map(|place| graph.operand(sum, place));
         let table = self.table_of(graph, a.node)?;
         let is_difference = self.table_of(graph, b.node) == Some(table) && a.scale == -b.scale;
-        is_difference.then_some((table, sought + head.base))
+        is_difference.then_some((table, sought + term.base()))
     }
 
     /// For a statistic that counts equal terms, if all those to come are read from their cards in the same way.
@@ -176,22 +172,22 @@ impl<'a> Partitions<'a> {
         to_come.iter().all(is_like_first).then(|| self.by_repeats(graph, table, times_seen))
     }
 
-    fn by_entries(&mut self, graph: &Graph<'_>, table: FaceTableId) -> PartitionId {
+    fn by_entries(&mut self, graph: &Graph<'_>, table: TermId) -> PartitionId {
         if let Some(&known) = self.of_tables.get(&table) {
             return known;
         }
-        let entries = &graph.tables.get(table).entries;
+        let entries = Vec::from_iter(graph.entries(table).iter());
         let sides = self.urn.sides;
         let found = self.by_key(|class| (&entries[class * sides..][..sides], Symmetry::Pooled));
         *self.of_tables.entry(table).or_insert(found)
     }
 
     /// For entries of which only the higher is asked for. That helps if they rise or fall from class to class.
-    fn by_order(&mut self, graph: &Graph<'_>, table: FaceTableId) -> PartitionId {
+    fn by_order(&mut self, graph: &Graph<'_>, table: TermId) -> PartitionId {
         if let Some(&known) = self.of_orders.get(&table) {
             return known;
         }
-        let entries = &graph.tables.get(table).entries;
+        let entries = Vec::from_iter(graph.entries(table).iter());
         let found = match self.urn.sides == 1
             && (entries.is_sorted_by(|a, b| a < b) || entries.is_sorted_by(|a, b| a > b))
         {
@@ -205,7 +201,7 @@ impl<'a> Partitions<'a> {
     fn by_repeats(
         &mut self,
         graph: &Graph<'_>,
-        table: FaceTableId,
+        table: TermId,
         times_seen: impl Fn(i64) -> usize,
     ) -> PartitionId {
         #[derive(PartialEq, Eq, Hash)]
@@ -214,7 +210,7 @@ impl<'a> Partitions<'a> {
             Own(usize),
             Shared(&'e [i64]),
         }
-        let entries = &graph.tables.get(table).entries;
+        let entries = Vec::from_iter(graph.entries(table).iter());
         let sides = self.urn.sides;
         let mut faces_with = FxHashMap::<i64, usize>::default();
         entries.iter().for_each(|&entry| *faces_with.entry(entry).or_default() += 1);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::{Graph, Operation, Value};
+use super::{Graph, Operation, TermId, Value};
 use deckmath_base::listed;
 
 impl fmt::Display for Value {
@@ -26,25 +26,29 @@ impl Graph<'_> {
         let mut needed = BTreeSet::new();
         let mut pending = vec![root];
         while let Some(value) = pending.pop() {
-            if !value.is_constant() && needed.insert(value.node) {
-                pending.extend(self.operands_of(value.node));
+            if !value.is_constant() && needed.insert(value.node) && self.as_card(value.node).is_none() {
+                pending.extend(self.operands(value.node));
             }
         }
-        let lines = needed.into_iter().map(|node| {
-            let head = self.head(node);
-            let operation = match head.operation {
-                Operation::Card { position, table } => {
-                    format!("[{}][card {}]", listed(self.tables.get(table).entries.iter()), position + 1)
+        let needed = Vec::from_iter(needed);
+        let by_line = |value: Value| match needed.binary_search(&value.node) {
+            Ok(line) => Value { node: TermId::new(line + 1), ..value },
+            Err(_) => value,
+        };
+        let lines = needed.iter().map(|&node| {
+            let term = self.term(node);
+            let operands = listed(self.operands(node).map(by_line));
+            let operation = match term.operation() {
+                Operation::Card(position) => {
+                    format!("[{}][card {}]", listed(self.entries(term.link(0).node()).iter()), position + 1)
                 }
                 Operation::Roll(digit) => format!("digit {}", digit + 1),
-                Operation::Lookup(table) => format!("{table}[{}]", self.operands_of(node)[0]),
-                other => {
-                    format!("{}({})", format!("{other:?}").to_lowercase(), listed(self.operands_of(node)))
-                }
+                Operation::Lookup(table) => format!("{table}[{operands}]"),
+                other => format!("{}({operands})", format!("{other:?}").to_lowercase()),
             };
-            let less = if head.base == 0 { String::new() } else { format!(" - {}", head.base) };
-            format!("  {node} = {operation}{less}  # 0..{}\n", head.highest)
+            let less = if term.base() == 0 { String::new() } else { format!(" - {}", term.base()) };
+            format!("  {} = {operation}{less}  # 0..{}\n", by_line(Value::of(node)), term.highest())
         });
-        format!("{}  bin {root}", String::from_iter(lines))
+        format!("{}  bin {}", String::from_iter(lines), by_line(root))
     }
 }

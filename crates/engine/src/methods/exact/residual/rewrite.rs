@@ -1,6 +1,18 @@
 //! Puts what has become known into many residuals at once. Each node that they share is rewritten once.
+//!
+//! That holds for all threads together: each takes other residuals, and leaves a note on every node that it has rewritten.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crossbeam_utils::CachePadded;
 
 use super::{Graph, Operation, READS_OPEN, TermId, Value, input_bit};
+use crate::methods::exact::budget::{Budget, Overrun, WORK_BETWEEN_LOOKS};
+use crate::methods::exact::crew::{self, Stretches};
+
+/// A pass wakes one more thread for each time that it expects this much work.
+const WORK_FOR_A_THREAD: u64 = if cfg!(test) { 200 } else { 25_000 };
 
 #[derive(Clone, Copy)]
 pub enum Change<'a> {
@@ -22,13 +34,21 @@ pub enum Change<'a> {
 }
 
 pub struct Pass<'a, 'b> {
-    pub graph: &'a mut Graph<'b>,
+    graph: &'a mut Graph<'b>,
     change: Change<'a>,
     /// The bits of the inputs that change.
     inputs: u64,
-    /// The nodes being rewritten, and where the new operands of each start. Chains are too long to recurse on.
-    pending: Vec<(TermId, usize)>,
+    /// Chains are too long to recurse on.
+    pending: Vec<Pending>,
     operands: Vec<Value>,
+}
+
+/// A node that is being rewritten.
+struct Pending {
+    node: TermId,
+    /// Where its new operands start.
+    start: usize,
+    has_changed: bool,
 }
 
 impl<'b> Graph<'b> {
@@ -36,7 +56,85 @@ impl<'b> Graph<'b> {
     pub fn pass<'a>(&'a mut self, change: Change<'a>) -> Pass<'a, 'b> {
         self.passes += 1;
         self.work += 100;
-        self.became.resize(self.heads.len(), (0, Value::constant(0)));
+        Pass::new(self, change)
+    }
+
+    /// Makes a `change` to each of `residuals`, on as many threads as that is work for.
+    pub fn rewrite(
+        &mut self,
+        change: Change<'_>,
+        mut residuals: &mut [Value],
+        budget: Budget<'_>,
+    ) -> Result<(), Overrun> {
+        let start = self.work;
+        let all = residuals.len() as u64;
+        let most_threads = self.threads();
+        let threads_for =
+            |work: u64, left: usize| ((work / WORK_FOR_A_THREAD) as usize).min(left).min(most_threads);
+        let mut threads = threads_for(self.pace * all, residuals.len());
+        let mut pass = self.pass(change);
+        let mut next_look = WORK_FOR_A_THREAD;
+        while threads < 2
+            && let Some(residual) = residuals.split_off_first_mut()
+        {
+            *residual = pass.apply(*residual);
+            let work = pass.graph.work - start;
+            if work >= next_look {
+                budget.check(work, pass.graph.bytes())?;
+                next_look = work + work.min(WORK_BETWEEN_LOOKS);
+                let left = residuals.len() as u64;
+                threads = threads_for(work * left / (all - left), residuals.len());
+            }
+        }
+        if !residuals.is_empty() {
+            self.finish_together(change, residuals, threads, budget.less(self.work - start, 0))?;
+        }
+        self.pace = (self.work - start) / all.max(1);
+        Ok(())
+    }
+
+    /// The rest of the pass that is under way.
+    fn finish_together(
+        &mut self,
+        change: Change<'_>,
+        residuals: &mut [Value],
+        threads: usize,
+        budget: Budget<'_>,
+    ) -> Result<(), Overrun> {
+        let stretches = Stretches::new(residuals, threads);
+        let work = AtomicU64::new(0);
+        let before = std::mem::take(&mut self.work);
+        let mut finished = Ok(());
+        while finished.is_ok() && !stretches.is_empty() {
+            self.store.make_room();
+            let mut others = Vec::from_iter((1..threads).map(|_| CachePadded::new(self.share())));
+            let graphs = [&mut *self].into_iter().chain(others.iter_mut().map(|other| &mut **other));
+            finished = crew::each(graphs, |thread, graph| {
+                let mut pass = Pass::new(graph, change);
+                let look = |graph: &mut Graph<'_>| {
+                    let own = std::mem::take(&mut graph.work);
+                    budget.check(work.fetch_add(own, Relaxed) + own, graph.bytes())
+                };
+                while !pass.graph.store.is_crowded()
+                    && let Some(piece) = stretches.next(thread)
+                {
+                    for residual in piece {
+                        *residual = pass.apply(*residual);
+                        if pass.graph.work >= WORK_BETWEEN_LOOKS {
+                            look(pass.graph)?;
+                        }
+                    }
+                }
+                look(pass.graph)
+            });
+        }
+        self.work = before + work.into_inner();
+        finished
+    }
+}
+
+impl<'a, 'b> Pass<'a, 'b> {
+    fn new(graph: &'a mut Graph<'b>, change: Change<'a>) -> Self {
         let inputs = match change {
             Change::Shows { position: digit, .. } | Change::Rolls { digit, .. } => input_bit(digit),
             Change::Excludes { positions, .. } => {
@@ -44,63 +142,74 @@ impl<'b> Graph<'b> {
             }
             Change::Sets(_) => READS_OPEN,
         };
-        Pass { graph: self, change, inputs, pending: Vec::new(), operands: Vec::new() }
+        Self { graph, change, inputs, pending: Vec::new(), operands: Vec::new() }
     }
-}
 
-impl Pass<'_, '_> {
     pub fn apply(&mut self, value: Value) -> Value {
         self.graph.work += 10;
         if let Some(known) = self.known(value) {
             return known;
         }
-        self.pending.push((value.node, 0));
-        while let Some(&(node, start)) = self.pending.last() {
-            match self.advance(node, start) {
+        let mut top = Pending { node: value.node, start: 0, has_changed: false };
+        loop {
+            match self.advance(&mut top) {
                 Ok(new) => {
-                    self.graph.became[node] = (self.graph.passes, new.plus(-self.graph.head(node).base));
-                    self.operands.truncate(start);
-                    self.pending.pop();
+                    let new = new.plus(-self.graph.term(top.node).base());
+                    let link = self.graph.store.link(new);
+                    self.graph.term(top.node).note(self.graph.passes, link);
+                    self.operands.truncate(top.start);
+                    let Some(below) = self.pending.pop() else { return value.around(new) };
+                    top = below;
                 }
-                Err(operand) => self.pending.push((operand, self.operands.len())),
+                Err(node) => {
+                    let operand = Pending { node, start: self.operands.len(), has_changed: false };
+                    self.pending.push(std::mem::replace(&mut top, operand));
+                }
             }
         }
-        self.known(value).expect("just rewritten")
     }
 
+    #[inline]
     fn known(&self, value: Value) -> Option<Value> {
-        if self.graph.head(value.node).reads & self.inputs == 0 {
-            return Some(value);
+        let term = self.graph.term(value.node);
+        match term.reads() & self.inputs {
+            0 => Some(value),
+            _ => term.became(self.graph.passes).map(|new| value.around(self.graph.store.value(new))),
         }
-        let (pass, new) = self.graph.became[value.node];
-        (pass == self.graph.passes).then(|| value.around(new))
     }
 
-    /// The new value of the operation of `node`, or else an operand to rewrite first.
-    fn advance(&mut self, node: TermId, start: usize) -> Result<Value, TermId> {
-        let head = *self.graph.head(node);
-        let old = &self.graph.operands[head.first_operand as usize..][..head.operands as usize];
+    /// The new value of the operation of a node, or else an operand to rewrite first.
+    #[inline]
+    fn advance(&mut self, Pending { node, start, has_changed }: &mut Pending) -> Result<Value, TermId> {
+        let (node, start) = (*node, *start);
+        let store = &self.graph.store;
+        let term = store.term(node);
+        let operation = term.operation();
         loop {
             let new = &self.operands[start..];
-            match (head.operation, new) {
+            match (operation, new) {
                 (Operation::Select, &[Value { node: TermId::ZERO, offset, .. }]) => {
-                    let arm = old[if offset == 1 { 1 } else { 2 }];
+                    let arm = store.value(term.link(if offset == 1 { 1 } else { 2 }));
                     return self.known(arm).ok_or(arm.node);
                 }
-                (Operation::Max, &[.., last]) if last == Value::constant(head.highest) => return Ok(last),
+                (Operation::Max, &[.., last]) if last == Value::constant(term.highest()) => return Ok(last),
+                _ if new.len() == term.operands() => break,
                 _ => {}
             }
-            let Some(&next) = old.get(new.len()) else { break };
-            self.operands.push(self.known(next).ok_or(next.node)?);
+            let old = store.value(term.link(new.len()));
+            let new = self.known(old).ok_or(old.node)?;
+            *has_changed |= new != old;
+            self.operands.push(new);
         }
-        self.graph.work += 20 + 4 * old.len() as u64;
-        Ok(match (head.operation, self.change, &self.operands[start..]) {
-            (Operation::Card { position: own, table }, Change::Shows { position, face }, _)
+        let base = term.base();
+        self.graph.work += 20 + 4 * term.operands() as u64;
+        Ok(match (operation, self.change, &self.operands[start..]) {
+            (Operation::Card(own), Change::Shows { position, face }, &[table])
                 if own as usize == position =>
             {
-                Value::constant(self.graph.tables.get(table).entries[face])
+                Value::constant(self.graph.entries(table.node).get(face))
             }
-            (Operation::Card { position, .. }, Change::Excludes { positions, face }, _)
+            (Operation::Card(position), Change::Excludes { positions, face }, _)
                 if positions.binary_search(&(position as usize)).is_ok() =>
             {
                 self.graph.without_face(node, face)
@@ -113,7 +222,7 @@ impl Pass<'_, '_> {
             {
                 Value::constant(value as i64)
             }
-            (.., new) if new == old => Value::of(node).plus(head.base),
+            _ if !*has_changed => Value::of(node).plus(base),
             (operation, _, new) => self.graph.apply(operation, new),
         })
     }

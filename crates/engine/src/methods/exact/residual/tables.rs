@@ -1,80 +1,70 @@
 //! A card that is yet to be dealt: its value for each face that it can still show.
 
-use std::rc::Rc;
-
-use index_vec::{IndexVec, define_index_type};
-use rustc_hash::FxHashMap;
-
+use super::store::{Facts, Numbers};
 use super::{Graph, Operation, TermId, Value};
 use deckmath_base::Interval;
 
 /// The entry of a face that the card can no longer show. The lowest other entry is 0.
 const GONE: i64 = -1;
 
-define_index_type! {
-    pub struct FaceTableId = u32;
-}
-
-#[derive(Default)]
-pub struct FaceTables {
-    all: IndexVec<FaceTableId, FaceTable>,
-    numbers: FxHashMap<Rc<[i64]>, FaceTableId>,
-    /// What each table gives under an operation: another table, and its lowest entry.
-    derived: FxHashMap<Derivation, (FaceTableId, i64)>,
-    pub bytes: usize,
-}
-
 /// An operation, the table that it reads with the scale and the offset of its entries, and a constant operand.
-type Derivation = (Operation, FaceTableId, [i64; 2], i64);
+pub type Derivation = (Operation, TermId, [i64; 2], i64);
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct FaceTable {
-    pub entries: Rc<[i64]>,
-    /// Those that occur, in rising order.
-    pub values: Rc<[i64]>,
-}
-
-impl FaceTables {
-    pub fn get(&self, table: FaceTableId) -> &FaceTable {
-        &self.all[table]
-    }
-
-    /// Its number, and what was taken off each entry.
-    fn add(&mut self, entries: impl Iterator<Item = Option<i64>> + Clone) -> (FaceTableId, i64) {
-        let lowest = entries.clone().flatten().min().expect("a card has a face");
-        let entries: Rc<[i64]> = entries.map(|entry| entry.map_or(GONE, |entry| entry - lowest)).collect();
-        let number = self.numbers.get(&entries).copied().unwrap_or_else(|| {
-            let mut values = Vec::from_iter(entries.iter().copied().filter(|&entry| entry != GONE));
-            values.sort_unstable();
-            values.dedup();
-            self.push(FaceTable { entries, values: values.into() })
-        });
-        (number, lowest)
-    }
-
-    pub fn adopt(&mut self, others: &Self, table: FaceTableId) -> FaceTableId {
-        let table = others.get(table);
-        self.numbers.get(&table.entries).copied().unwrap_or_else(|| self.push(table.clone()))
-    }
-
-    fn push(&mut self, table: FaceTable) -> FaceTableId {
-        self.bytes += 8 * (table.entries.len() + table.values.len()) + 200;
-        self.numbers.insert(table.entries.clone(), self.all.next_idx());
-        self.all.push(table)
-    }
+    /// Its data are the entries, and then those that occur, in rising order.
+    faces: TermId,
+    /// What was taken off each entry.
+    lowest: i64,
 }
 
 impl Graph<'_> {
     pub fn card(&mut self, position: usize, entries: &[i64]) -> Value {
         self.work += 10 * entries.len() as u64;
-        let table = self.tables.add(entries.iter().copied().map(Some));
+        let table = self.table(entries.iter().copied().map(Some).collect());
         self.card_of(position as u32, table)
     }
 
-    fn card_of(&mut self, position: u32, (table, lowest): (FaceTableId, i64)) -> Value {
-        let values = &self.tables.get(table).values;
-        self.intern(Operation::Card { position, table }, &[], Interval::new(0, values[values.len() - 1]))
-            .plus(lowest)
+    fn table(&mut self, entries: Vec<Option<i64>>) -> FaceTable {
+        let lowest = *entries.iter().flatten().min().expect("a card has a face");
+        let mut values = Vec::from_iter(entries.iter().flatten().map(|entry| entry - lowest));
+        values.sort_unstable();
+        values.dedup();
+        let facts = Facts { highest: values[values.len() - 1], ..Facts::default() };
+        let data = Vec::from_iter(
+            entries.iter().map(|entry| entry.map_or(GONE, |entry| entry - lowest)).chain(values),
+        );
+        let (faces, _) = self.store.intern(Operation::Faces(entries.len() as u32), &[], &data, |_| facts);
+        FaceTable { faces, lowest }
+    }
+
+    fn card_of(&mut self, position: u32, FaceTable { faces, lowest }: FaceTable) -> Value {
+        let range = Interval::new(0, self.term(faces).highest());
+        self.intern(Operation::Card(position), &[Value::of(faces)], range).plus(lowest)
+    }
+
+    /// Its position and its table, if `node` is a card.
+    #[inline]
+    pub(super) fn as_card(&self, node: TermId) -> Option<(u32, TermId)> {
+        let term = self.term(node);
+        if let Operation::Card(position) = term.operation() {
+            Some((position, term.link(0).node()))
+        } else {
+            None
+        }
+    }
+
+    /// For each face.
+    #[inline]
+    pub(super) fn entries(&self, table: TermId) -> Numbers<'_> {
+        self.entries_and_values(table).0
+    }
+
+    #[inline]
+    fn entries_and_values(&self, table: TermId) -> (Numbers<'_>, Numbers<'_>) {
+        let term = self.term(table);
+        let Operation::Faces(faces) = term.operation() else { unreachable!("it is a table") };
+        term.data().split_at(faces as usize)
     }
 
     /// `function` of `operand` as one more table, if that is a card. `operation` and `constant` name the function.
@@ -105,16 +95,14 @@ impl Graph<'_> {
         constant: i64,
         entry: impl Fn(usize, i64) -> Option<i64>,
     ) -> Option<Value> {
-        let Operation::Card { position, table } = self.head(operand.node).operation else { return None };
+        let (position, table) = self.as_card(operand.node)?;
         let key = (operation, table, [operand.scale, operand.offset], constant);
-        let derived = self.tables.derived.get(&key).copied().unwrap_or_else(|| {
-            let entries = self.tables.get(table).entries.clone();
-            let derived = self
-                .tables
-                .add(entries.iter().enumerate().map(|(face, &own)| (own != GONE).then(|| entry(face, own))?));
-            (self.work, self.tables.bytes) =
-                (self.work + 100 + 10 * entries.len() as u64, self.tables.bytes + 100);
-            self.tables.derived.insert(key, derived);
+        let derived = self.derived.get(&key).copied().unwrap_or_else(|| {
+            let entries = self.entries(table).iter().enumerate();
+            let entries = Vec::from_iter(entries.map(|(face, own)| (own != GONE).then(|| entry(face, own))?));
+            self.work += 100 + 10 * entries.len() as u64;
+            let derived = self.table(entries);
+            self.derived.insert(key, derived);
             derived
         });
         Some(self.card_of(position, derived))
@@ -122,17 +110,14 @@ impl Graph<'_> {
 
     /// False only if `value` can never be `sought`.
     pub(super) fn can_be(&self, value: Value, sought: i64) -> bool {
-        self.range(value).contains(sought)
-            && match self.head(value.node).operation {
-                Operation::Zero => true,
-                _ if (sought - value.offset) % value.scale != 0 => false,
-                Operation::Card { table, .. } => self
-                    .tables
-                    .get(table)
-                    .values
-                    .binary_search(&((sought - value.offset) / value.scale))
-                    .is_ok(),
-                _ => true,
-            }
+        let gap = sought - value.offset;
+        let own = match value.scale {
+            0 => return gap == 0,
+            1 => gap,
+            scale if gap % scale == 0 => gap / scale,
+            _ => return false,
+        };
+        (0..=self.term(value.node).highest()).contains(&own)
+            && self.as_card(value.node).is_none_or(|(_, table)| self.entries_and_values(table).1.contain(own))
     }
 }

@@ -15,6 +15,7 @@ impl Graph<'_> {
                 Node::Card { .. } | Node::Digit(_) => input(self, node),
                 Node::Lookup { table, .. } => self.lookup(table, operands[0]),
                 Node::Open { range, .. } => {
+                    self.has_open_entries = true;
                     self.apply(Operation::Open((range.hi - range.lo) as u32), &operands).plus(range.lo)
                 }
                 Node::Not(_) => operands[0].not(),

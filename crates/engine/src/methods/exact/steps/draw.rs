@@ -138,16 +138,16 @@ impl Stepper<'_> {
         let mut is_skipped = vec![false; residuals.len()];
         for face in 0..faces {
             let class = face / urn.sides;
-            let mut pass = graph.pass(Change::Shows { position, face });
-            for (row, residual) in residuals.iter().enumerate() {
-                if is_skipped[row] || partitions[partitions_before[row]].leader(class) != class {
-                    continue;
-                }
-                let rules = pass.apply(residual.rules);
+            let leads =
+                |&row: &usize| !is_skipped[row] && partitions[partitions_before[row]].leader(class) == class;
+            let rows = Vec::from_iter((0..residuals.len()).filter(leads));
+            let mut shown = Vec::from_iter(rows.iter().map(|&row| residuals[row].rules));
+            self.next.rewrite(graph, Change::Shows { position, face }, &mut shown)?;
+            for (row, rules) in rows.into_iter().zip(shown) {
+                let residual = residuals[row];
                 // Showing a card that is read always changes the rules, so the first face tells.
                 is_skipped[row] = rules == residual.rules && self.reductions.allow(Reduction::Skipping);
-                transitions[row * faces + face] =
-                    self.next.number(pass.graph, Residual { rules, ..*residual })?;
+                transitions[row * faces + face] = self.next.number(graph, Residual { rules, ..residual })?;
             }
             graph.work += residuals.len() as u64;
         }

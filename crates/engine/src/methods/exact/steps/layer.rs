@@ -5,11 +5,9 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use crate::methods::exact::budget::{Budget, Overrun};
+use crate::methods::exact::budget::{Budget, Overrun, WORK_BETWEEN_LOOKS};
 use crate::methods::exact::frontier::{Frontier, Transition};
-use crate::methods::exact::residual::{Graph, Value};
-
-const WORK_BETWEEN_LOOKS: u64 = 1 << 18;
+use crate::methods::exact::residual::{Change, Graph, Value};
 
 /// What a partial deal leaves to do.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -88,6 +86,16 @@ impl<'a> NextResiduals<'a> {
         }
     }
 
+    pub(super) fn rewrite(
+        &mut self,
+        graph: &mut Graph<'_>,
+        change: Change<'_>,
+        rules: &mut [Value],
+    ) -> Result<(), Overrun> {
+        graph.rewrite(change, rules, self.budget.less(graph.work - self.start, self.own_bytes()))?;
+        self.look(graph)
+    }
+
     pub(super) fn number(
         &mut self,
         graph: &mut Graph<'_>,
@@ -130,6 +138,10 @@ impl<'a> NextResiduals<'a> {
     }
 
     pub(super) fn bytes(&self, graph: &Graph<'_>) -> usize {
-        (graph.bytes() + self.residuals.len() * (size_of::<Residual>() + 14)).saturating_add(self.table_bytes)
+        graph.bytes().saturating_add(self.own_bytes())
+    }
+
+    fn own_bytes(&self) -> usize {
+        (self.residuals.len() * (size_of::<Residual>() + 14)).saturating_add(self.table_bytes)
     }
 }

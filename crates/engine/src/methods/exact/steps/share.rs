@@ -9,7 +9,7 @@ use crate::methods::exact::budget::Overrun;
 use crate::methods::exact::frontier::Transition;
 use crate::methods::exact::limbs;
 use crate::methods::exact::plan::{Plan, Unfolding};
-use crate::methods::exact::residual::{Change, Graph, Partitions, Value};
+use crate::methods::exact::residual::{Change, Graph, Partitions};
 use crate::methods::exact::urn::Urn;
 
 impl Stepper<'_> {
@@ -35,7 +35,7 @@ impl Stepper<'_> {
             rows.push(ShareRow { room, first_transition: transitions, takes: takes.clone() });
             transitions += takes.len();
         }
-        self.next.reserve(graph, size_of::<(Transition, Value)>() * transitions + 64 * rows.len())?;
+        self.next.reserve(graph, size_of::<(Transition, Residual)>() * transitions + 96 * rows.len())?;
         let targets = self.share_targets(graph, &sharing, &rows, transitions)?;
         let reached = self.next.take();
         let after = Self::partitions(
@@ -85,50 +85,79 @@ impl Stepper<'_> {
         transitions: usize,
     ) -> Result<Vec<Transition>, Overrun> {
         let Sharing { positions, face, is_last_face, stride, .. } = *sharing;
-        let residuals = &self.from.residuals;
-        let mut shown = vec![Value::constant(0); transitions];
+        let mut targets = vec![Transition::to(0); transitions];
         let mut by_position = vec![Vec::new(); positions.len() + 1];
-        for (number, row) in rows.iter().enumerate().filter(|(_, row)| !row.takes.is_empty()) {
+        for (row, residual) in rows.iter().zip(&self.from.residuals).filter(|(row, _)| !row.takes.is_empty())
+        {
             // With one face left, the cards were known as soon as the others were excluded.
-            match is_last_face {
-                true => shown[row.first_transition] = residuals[number].rules,
-                false => by_position[positions.len() - row.room].push((number, 0, residuals[number].rules)),
+            if is_last_face {
+                let dealt = residual.dealt - (positions.len() - row.room) as u64 * stride;
+                targets[row.first_transition] = self.next.number(graph, Residual { dealt, ..*residual })?;
+            } else {
+                by_position[positions.len() - row.room].push((row, residual));
             }
         }
-        let mut going_on = Vec::new();
-        for (place, mut joining) in by_position.into_iter().enumerate() {
-            going_on.append(&mut joining);
-            going_on.retain(|&(number, taken, rules)| {
-                let ShareRow { first_transition, takes, .. } = &rows[number];
-                if takes.contains(&taken) {
-                    shown[first_transition + taken - takes.start] = rules;
+        let mut fillings = Vec::new();
+        let mut rules = Vec::new();
+        // For each transition, in the order that they are reached.
+        let mut places = Vec::with_capacity(transitions);
+        let mut shown = Vec::with_capacity(transitions);
+        for (place, joining) in by_position.into_iter().enumerate() {
+            for (row, residual) in joining {
+                fillings.push(Filling::new(row, residual.dealt));
+                rules.push(residual.rules);
+            }
+            let mut kept = 0;
+            for own in 0..fillings.len() {
+                let mut filling = fillings[own];
+                if let Some(transition) = filling.transition() {
+                    places.push((transition, filling.dealt));
+                    shown.push(rules[own]);
                 }
-                taken + 1 < takes.end
-            });
-            if !going_on.is_empty() {
-                let mut pass = graph.pass(Change::Shows { position: positions[place], face });
-                for (_, taken, rules) in &mut going_on {
-                    (*taken, *rules) = (*taken + 1, pass.apply(*rules));
-                    self.next.look(pass.graph)?;
-                }
+                filling.dealt += stride;
+                filling.to_take -= 1;
+                fillings[kept] = filling;
+                rules[kept] = rules[own];
+                kept += usize::from(filling.to_take > 0);
+            }
+            fillings.truncate(kept);
+            rules.truncate(kept);
+            if kept > 0 {
+                self.next.rewrite(graph, Change::Shows { position: positions[place], face }, &mut rules)?;
             }
         }
-        let mut pass = graph.pass(Change::Excludes { positions, face });
-        let mut targets = Vec::with_capacity(transitions);
-        for (row, residual) in rows.iter().zip(residuals) {
-            for (taken, &rules) in row.takes.clone().zip(&shown[row.first_transition..]) {
-                let residual = match is_last_face {
-                    true => {
-                        Residual { rules, dealt: residual.dealt - (positions.len() - taken) as u64 * stride }
-                    }
-                    false => {
-                        Residual { rules: pass.apply(rules), dealt: residual.dealt + taken as u64 * stride }
-                    }
-                };
-                targets.push(self.next.number(pass.graph, residual)?);
-            }
+        self.next.rewrite(graph, Change::Excludes { positions, face }, &mut shown)?;
+        for ((transition, dealt), rules) in places.into_iter().zip(shown) {
+            targets[transition] = self.next.number(graph, Residual { rules, dealt })?;
         }
         Ok(targets)
+    }
+}
+
+/// A row that takes one card after another.
+#[derive(Clone, Copy)]
+struct Filling {
+    dealt: u64,
+    /// Until it has taken one more than it may.
+    to_take: u32,
+    /// How many transitions it has, and where they end.
+    transitions: u32,
+    end: usize,
+}
+
+impl Filling {
+    fn new(ShareRow { takes, first_transition, .. }: &ShareRow, dealt: u64) -> Self {
+        Self {
+            dealt,
+            to_take: takes.end as u32,
+            transitions: takes.len() as u32,
+            end: first_transition + takes.len(),
+        }
+    }
+
+    /// That for the cards taken so far, unless they are too few.
+    fn transition(self) -> Option<usize> {
+        (self.to_take <= self.transitions).then(|| self.end - self.to_take as usize)
     }
 }
 

@@ -115,11 +115,11 @@ impl Stepper<'_> {
         // For each residual, where it goes, and on how many sides.
         let mut transitions = vec![Vec::<(Transition, u64)>::new(); self.from.residuals.len()];
         for value in 0..sides {
-            let mut pass = graph.pass(Change::Rolls { digit, value });
+            let mut rolled = Vec::from_iter(reading.iter().map(|(_, residual)| residual.rules));
+            self.next.rewrite(graph, Change::Rolls { digit, value }, &mut rolled)?;
             let mut still_reading = Vec::with_capacity(reading.len());
-            for (number, residual) in reading {
-                let rules = pass.apply(residual.rules);
-                let target = self.next.number(pass.graph, Residual { rules, ..residual })?;
+            for ((number, residual), rules) in reading.into_iter().zip(rolled) {
+                let target = self.next.number(graph, Residual { rules, ..residual })?;
                 let is_read = rules != residual.rules;
                 match transitions[number].last_mut() {
                     Some((last, ways)) if *last == target => *ways += 1,
