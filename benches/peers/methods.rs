@@ -52,9 +52,11 @@ pub fn exact(peers: &Peers) {
             peers.scratch("battle.deck", &format!("deck 1..6\ndraw 1 times {}\noutcome {duels}", 2 * dice));
         alone(&format!("{dice} dice against {dice}"), deckmath("exact --threads 1").arg(battle));
     }
+    let shapes = "deck standard times 2\ndeal h 11\noutcome 10 * run(rank) + most(rank), most(suit)";
     for (label, rules) in [
         ("cards until a total of 70", "deck 1..13 times 4\ndeal h until sum(card) >= 70\noutcome sum(card)"),
         ("seven-card poker, eight decks", "deck standard times 8\ndeal h 7\noutcome poker_class(h)"),
+        ("runs, sets and suits in 11 cards", shapes),
     ] {
         let file = peers.scratch("threads.deck", rules);
         let on = |threads: u8| timed(deckmath(&format!("exact --format csv --threads {threads}")).arg(&file));

@@ -43,6 +43,53 @@ fn rises_are_eulerian_however_they_are_spelt() {
 }
 
 #[test]
+fn two_shuffled_decks_match_as_one_does_its_own_order() {
+    let chance = |rules: &str| fraction(&json("exact -", rules), true).to_owned();
+    let one = chance("deck 1..13 times 4\ndraw 52\noutcome all(card != (pos - 1) % 13 + 1)");
+    let two =
+        "deck standard\ndeal a 52\nreshuffle\ndeal b 52\noutcome all(rank[n] != rank[n + 52] for n in 1..52)";
+    assert_eq!(chance(two), one);
+    assert_eq!(
+        chance("deck 1..52\ndraw 10, 10\noutcome any(card == card[pos + 10] over 1..10)"),
+        chance("deck 1..52\ndraw 10\noutcome any(card == pos)")
+    );
+}
+
+#[test]
+fn records_are_stirling_numbers_however_they_are_spelt() {
+    let mut row = vec![UBig::ONE];
+    for n in 1..30_u8 {
+        let entry = |k: usize| row.get(k).cloned().unwrap_or_default();
+        row = (0..=row.len()).map(|k| entry(k) * n + entry(k.wrapping_sub(1))).collect();
+    }
+    for record in ["card[n] > max(card over 1..n - 1)", "all(card[m] < card[n] for m in 1..n - 1)"] {
+        assert_eq!(
+            count_of(&format!("deck 1..30\ndraw 30\noutcome count({record} for n in 2..30)"), 3),
+            row[3]
+        );
+    }
+}
+
+#[test]
+fn the_secretary_who_passes_over_three_of_ten_wins_as_published() {
+    let rules = "deck 1..10\ndraw 10\nlet bar = max(card over 1..3)\n\
+        outcome any(card[n] == 10 and max(card over 1..n - 1) == bar for n in 4..10)";
+    assert_eq!(fraction(&json("exact -", rules), true), "3349/8400");
+}
+
+#[test]
+fn inversions_are_mahonian() {
+    let mut row = vec![UBig::ONE];
+    for n in 2..=30 {
+        row = (0..row.len() + n - 1)
+            .map(|k| row.iter().take(k + 1).skip((k + 1).saturating_sub(n)).sum())
+            .collect();
+    }
+    let rules = "deck 1..30\ndraw 30\noutcome sum(count(card[m] > card[n] for m in 1..n) for n in 1..30)";
+    assert_eq!(count_of(rules, 200), row[200]);
+}
+
+#[test]
 fn equal_neighbours_are_found_however_they_are_spelt() {
     let none = |differ: &str| {
         count_of(&format!("deck 1..13 times 4\ndraw 52\noutcome all({differ} over 2..52)"), true)

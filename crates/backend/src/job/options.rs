@@ -36,6 +36,8 @@ pub struct Options {
     memory_limit: Option<usize>,
     /// Whether the job's progress is saved, so that it is worth beginning even if it cannot end in time.
     resumable: bool,
+    /// Whether another method will answer if this one gives up, so that it need not be sure before it does.
+    has_fallback: bool,
     watch: Watch,
 }
 
@@ -130,6 +132,7 @@ pub trait Terms {
     fn is_forced(&self) -> bool;
     fn is_ordered(&self) -> bool;
     fn is_resumable(&self) -> bool;
+    fn has_fallback(&self) -> bool;
     fn needs_fractions(&self) -> bool;
     fn wants_distribution(&self) -> Option<bool>;
     /// How many candidates a search lists.
@@ -138,6 +141,7 @@ pub trait Terms {
 
     fn with_watch(&self, watch: Watch) -> Self;
     fn resumable(&self, resumable: bool) -> Self;
+    fn with_fallback(&self) -> Self;
     /// With that `share` of the time that is left.
     fn share(&self, share: f64) -> Self;
     fn only(&self, processor: &Processor) -> Self;
@@ -164,6 +168,10 @@ impl Terms for Options {
         self.ordered
     }
 
+    fn has_fallback(&self) -> bool {
+        self.has_fallback
+    }
+
     fn is_resumable(&self) -> bool {
         self.resumable
     }
@@ -186,6 +194,10 @@ impl Terms for Options {
 
     fn with_watch(&self, watch: Watch) -> Self {
         Self { watch, ..self.clone() }
+    }
+
+    fn with_fallback(&self) -> Self {
+        Self { has_fallback: true, ..self.clone() }
     }
 
     fn resumable(&self, resumable: bool) -> Self {

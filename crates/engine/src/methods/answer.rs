@@ -63,7 +63,7 @@ impl Scenario {
         let started = Instant::now();
         let options = &options.start();
         let planned = options.share(share);
-        let exactly = options.share(share * FOR_EXACT_METHODS);
+        let exactly = options.share(share * FOR_EXACT_METHODS).with_fallback();
         let answer = |run: Run, sample| Answer { run, sample, took: started.elapsed() };
         // With no strategy there is nothing to simulate, so best play has all of the time.
         let refusal = match self.exact(if self.has_choices() { options } else { &exactly }) {

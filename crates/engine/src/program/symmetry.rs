@@ -11,8 +11,7 @@ use deckmath_base::{Result, Watch};
 /// Splits each of `sets` of positions into groups, within which cards may change places, with their spins,
 /// without changing the outcome.
 pub fn groups(program: &Program, sets: &[Vec<usize>], watch: &Watch) -> Result<Vec<Vec<usize>>> {
-    let ids: FxHashMap<Node, NodeId> =
-        program.nodes.iter().cloned().map(Node::sorted).zip(program.nodes.indices()).collect();
+    let mirror = Mirror::new(program);
     let roles = roles(program);
     let mut groups = Vec::<Vec<usize>>::new();
     for set in sets {
@@ -21,7 +20,7 @@ pub fn groups(program: &Program, sets: &[Vec<usize>], watch: &Watch) -> Result<V
             let joins = |group: &&mut Vec<usize>| {
                 roles[group[0]] == roles[position]
                     && !watch.is_over()
-                    && can_change_places(program, &ids, group[0], position)
+                    && mirror.allows(&[[group[0], position]])
             };
             match groups[first..].iter_mut().find(joins) {
                 Some(group) => group.push(position),
@@ -49,33 +48,45 @@ fn roles(program: &Program) -> Vec<u64> {
     of_position
 }
 
-/// Whether exchanging two positions turns the program into itself.
-fn can_change_places(program: &Program, ids: &FxHashMap<Node, NodeId>, a: usize, b: usize) -> bool {
-    let space = &program.space;
-    let other = |position: usize| {
-        if position == a {
-            b
-        } else if position == b {
-            a
-        } else {
-            position
+/// Holds a program against itself with some positions exchanged.
+pub struct Mirror<'a> {
+    program: &'a Program,
+    ids: FxHashMap<Node, NodeId>,
+}
+
+impl<'a> Mirror<'a> {
+    pub fn new(program: &'a Program) -> Self {
+        Self {
+            program,
+            ids: program.nodes.iter().cloned().map(Node::sorted).zip(program.nodes.indices()).collect(),
         }
-    };
-    let mut images = PerNode::<NodeId>::new();
-    for node in &program.nodes {
-        let image = match *node {
-            Node::Card { position, swaps, table } => Node::Card { position: other(position), swaps, table },
-            Node::Digit(digit) => {
-                Node::Digit(space.spun(digit).map_or(digit, |position| space.spin(other(position))))
-            }
-            _ => node.with_operands(|operand| images[operand]).sorted(),
-        };
-        let Some(&image) = ids.get(&image) else {
-            return false;
-        };
-        images.push(image);
     }
-    images[program.kept] == program.kept && images[program.bin] == program.bin
+
+    /// Whether exchanging the positions of each of these `pairs`, all at once, turns the program into itself. No two pairs may overlap.
+    pub fn allows(&self, pairs: &[[usize; 2]]) -> bool {
+        let Self { program, ids } = self;
+        let space = &program.space;
+        let other = |position: usize| {
+            pairs.iter().find(|pair| pair.contains(&position)).map_or(position, |[a, b]| a + b - position)
+        };
+        let mut images = PerNode::<NodeId>::new();
+        for node in &program.nodes {
+            let image = match *node {
+                Node::Card { position, swaps, table } => {
+                    Node::Card { position: other(position), swaps, table }
+                }
+                Node::Digit(digit) => {
+                    Node::Digit(space.spun(digit).map_or(digit, |position| space.spin(other(position))))
+                }
+                _ => node.with_operands(|operand| images[operand]).sorted(),
+            };
+            let Some(&image) = ids.get(&image) else {
+                return false;
+            };
+            images.push(image);
+        }
+        images[program.kept] == program.kept && images[program.bin] == program.bin
+    }
 }
 
 impl Program {

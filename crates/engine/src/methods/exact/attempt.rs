@@ -4,28 +4,19 @@ use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
 use super::budget::{Budget, Overrun};
+use super::dealer::Dealer;
 use super::forecast::Forecast;
-use super::frontier::Frontier;
-use super::limbs::{self, Binomials};
+use super::limbs;
 use super::plan::{Plan, Step};
 use super::reductions::Reductions;
-use super::residual::{Graph, Partitions, Value};
-use super::steps::{Breadth, Layer, NextResiduals, Residual, Stepper};
+use super::residual::{Graph, Value};
+use super::steps::{Breadth, Layer};
 use crate::program::Program;
-
-/// Less garbage than this is not worth collecting.
-const LEAST_GARBAGE: usize = if cfg!(test) { 1 << 14 } else { 2 << 20 };
 
 pub struct Attempt<'a> {
     program: &'a Program,
-    reductions: &'a Reductions,
     plan: &'a Plan,
-    binomials: Binomials,
-    graph: Graph<'a>,
-    /// For each urn.
-    partitions: Vec<Partitions<'a>>,
-    /// What the graph took when its garbage was last collected.
-    live_bytes: usize,
+    dealer: Dealer<'a>,
     layer: Layer,
     step: usize,
     postponed: Vec<Postponed>,
@@ -53,22 +44,13 @@ pub struct Endings<'a> {
 
 impl<'a> Attempt<'a> {
     pub fn new(program: &'a Program, reductions: &'a Reductions, plan: &'a Plan) -> Self {
-        let mut graph = Graph::new(program, reductions);
-        let rules = plan.urns.whole(program, &mut graph);
-        let largest_hand = plan.urns.all.iter().flat_map(|urn| &urn.hands).map(Vec::len).max();
+        let (dealer, layer) = Dealer::new(program, reductions, plan);
         Self {
             program,
-            reductions,
             plan,
-            binomials: Binomials::up_to(largest_hand.unwrap_or(0)),
-            partitions: plan.urns.all.iter().map(Partitions::new).collect(),
-            live_bytes: graph.bytes(),
-            forecast: Forecast::new(program, plan, graph.work),
-            graph,
-            layer: Layer {
-                residuals: vec![Residual { rules, dealt: 0 }],
-                frontier: Frontier::start(plan.undealt_len),
-            },
+            forecast: Forecast::new(program, plan, dealer.graph.work),
+            dealer,
+            layer,
             step: 0,
             postponed: Vec::new(),
             finished: Vec::new(),
@@ -77,13 +59,12 @@ impl<'a> Attempt<'a> {
     }
 
     pub fn work(&self) -> u64 {
-        self.graph.work
+        self.dealer.graph.work
     }
 
     pub fn bytes(&self) -> usize {
         let layers = self.postponed.iter().map(|half| &half.layer).chain([&self.layer]);
-        self.graph.bytes()
-            + self.partitions.iter().map(Partitions::bytes).chain(layers.map(Layer::bytes)).sum::<usize>()
+        self.dealer.bytes() + layers.map(Layer::bytes).sum::<usize>()
     }
 
     pub fn breadth(&self) -> Breadth {
@@ -118,11 +99,8 @@ impl<'a> Attempt<'a> {
             return Ok(());
         }
         let taken = self.take(step, budget);
-        let garbage = self.graph.bytes().saturating_sub(self.live_bytes);
-        if garbage > (2 * self.live_bytes).max(LEAST_GARBAGE).min(budget.bytes / 8)
-            && taken != Err(Overrun::Watch)
-        {
-            self.collect_garbage();
+        if taken != Err(Overrun::Watch) {
+            self.collect_garbage(budget.bytes);
         }
         match taken {
             Err(Overrun::Memory) if self.bytes() < budget.bytes / 4 * 3 && self.halve() => Ok(()),
@@ -141,13 +119,10 @@ impl<'a> Attempt<'a> {
     }
 
     fn take(&mut self, step: Step, budget: Budget<'_>) -> Result<(), Overrun> {
-        let Self { program, plan, reductions, .. } = *self;
+        let Self { program, plan, .. } = *self;
         let work_before = self.work();
-        let held = self.bytes() - self.graph.bytes();
-        let next = NextResiduals::new(budget.less(0, held), &self.graph, self.layer.residuals.len());
-        let stepper =
-            Stepper { program, plan, binomials: &self.binomials, reductions, from: &self.layer, step, next };
-        let taken = stepper.take(&mut self.graph, &mut self.partitions);
+        let held = self.bytes() - self.dealer.bytes();
+        let taken = self.dealer.take(step, &self.layer, budget.less(0, held));
 
         let work = self.work() - work_before;
         let branches = plan.branches(step, program);
@@ -168,13 +143,11 @@ impl<'a> Attempt<'a> {
         true
     }
 
-    fn collect_garbage(&mut self) {
+    fn collect_garbage(&mut self, most_bytes: usize) {
         let layers = self.postponed.iter_mut().map(|half| &mut half.layer).chain([&mut self.layer]);
         let roots = layers.flat_map(|layer| &mut layer.residuals).map(|residual| &mut residual.rules);
         let finished = self.finished.iter_mut().map(|(rules, _)| rules);
-        self.graph.collect_garbage(&mut Vec::from_iter(roots.chain(finished)));
-        self.live_bytes = self.graph.bytes();
-        self.partitions = self.plan.urns.all.iter().map(Partitions::new).collect();
+        self.dealer.collect_garbage(roots.chain(finished), most_bytes);
     }
 
     /// Adds the last layer to what is finished.
@@ -200,6 +173,6 @@ impl<'a> Attempt<'a> {
             self.program.space.size(),
             "every state is counted once"
         );
-        Endings { graph: self.graph, counts: self.finished, plan: self.plan, breadths: self.breadths }
+        Endings { graph: self.dealer.graph, counts: self.finished, plan: self.plan, breadths: self.breadths }
     }
 }

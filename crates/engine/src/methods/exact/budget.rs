@@ -6,7 +6,14 @@ use deckmath_base::Watch;
 /// About a minute on one thread.
 pub const MOST_WORK: f64 = 30e9;
 
+/// What is refused unseen is at least so many times too much. A fast machine does about that much more in the time.
+pub const DOUBT: f64 = 2.0;
+
 pub const WORK_BETWEEN_LOOKS: u64 = 1 << 18;
+
+pub fn seconds_of(work: f64) -> f64 {
+    60.0 * work / MOST_WORK
+}
 
 pub fn most_work(options: &Options) -> f64 {
     let allowed = options.watch().limit().map_or(0.0, |limit| limit.as_secs_f64() / 60.0 * MOST_WORK);
@@ -23,8 +30,7 @@ pub enum Overrun {
 
 #[derive(Clone, Copy)]
 pub struct Budget<'a> {
-    /// Work is counted, never timed, so that a scenario is treated alike on every machine. A unit takes
-    /// one or two nanoseconds.
+    /// Work is counted, so that a busy machine does not change the plan. A unit takes one or two nanoseconds.
     pub work: u64,
     pub bytes: usize,
     pub watch: &'a Watch,

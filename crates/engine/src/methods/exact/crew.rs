@@ -2,12 +2,25 @@
 //!
 //! The thread that asks takes part, so the work starts at once, and goes on while the others wake.
 
+use std::cell::Cell;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use deckmath_base::IN_BROWSER;
 
+thread_local! {
+    static IS_ALONE: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs `work` with no crew. Even to ask how many threads there are starts rayon's pool, which can then no longer be sized.
+pub fn alone<T>(work: impl FnOnce() -> T) -> T {
+    let was_alone = IS_ALONE.replace(true);
+    let result = work();
+    IS_ALONE.set(was_alone);
+    result
+}
+
 pub fn threads() -> usize {
-    if IN_BROWSER { 1 } else { rayon::current_num_threads() }
+    if IN_BROWSER || IS_ALONE.get() { 1 } else { rayon::current_num_threads() }
 }
 
 /// Runs `work` on a thread of the pool. Only there does it wait for its crew without going to sleep.
@@ -45,15 +58,15 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Items for a crew to work through. Neighbours have most in common, so each member has a stretch to itself, and only
+/// Items for a crew to work through. Neighbours have most in common, so each member has a portion to itself, and only
 /// then helps the others from their far ends.
-pub struct Stretches<'a, T>(Vec<Mutex<std::slice::ChunksMut<'a, T>>>);
+pub struct Portions<'a, T>(Vec<Mutex<std::slice::ChunksMut<'a, T>>>);
 
-impl<'a, T> Stretches<'a, T> {
+impl<'a, T> Portions<'a, T> {
     pub fn new(items: &'a mut [T], members: usize) -> Self {
-        let stretch = items.len().div_ceil(members).max(1);
-        let piece = (stretch / 64).clamp(1, 32);
-        Self(items.chunks_mut(stretch).map(|own| Mutex::new(own.chunks_mut(piece))).collect())
+        let portion = items.len().div_ceil(members).max(1);
+        let piece = (portion / 64).clamp(1, 32);
+        Self(items.chunks_mut(portion).map(|own| Mutex::new(own.chunks_mut(piece))).collect())
     }
 
     pub fn next(&self, member: usize) -> Option<&'a mut [T]> {
@@ -64,6 +77,6 @@ impl<'a, T> Stretches<'a, T> {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.iter().all(|stretch| lock(stretch).len() == 0)
+        self.0.iter().all(|portion| lock(portion).len() == 0)
     }
 }

@@ -43,7 +43,7 @@ pub fn classes(scenario: &Ruleset, program: &Program, urns: &Urns) -> String {
 pub fn plan(scenario: &Ruleset, program: &Program, Endings { plan, breadths, .. }: &Endings<'_>) -> String {
     let steps = plan.steps.iter().zip(breadths).filter_map(|(&step, breadth)| {
         let what = match step {
-            Step::Open { .. } | Step::Close { .. } => return None,
+            Step::Open { .. } | Step::Close { .. } | Step::Spare { .. } => return None,
             Step::Draw { position, .. } => format!("deal {}", positions(&[position])),
             Step::Roll { .. } => "roll".into(),
             Step::Share { urn, hand, face } => {

@@ -13,6 +13,7 @@ mod attempt;
 mod budget;
 mod choices;
 mod crew;
+mod dealer;
 mod explain;
 mod forecast;
 mod formulas;
@@ -21,6 +22,7 @@ mod hash;
 mod kernel;
 mod limbs;
 mod parts;
+mod pinning;
 mod plan;
 mod race;
 mod reductions;
@@ -29,6 +31,7 @@ mod residual;
 mod respelling;
 mod routes;
 mod steps;
+mod survey;
 mod table;
 #[cfg(test)]
 pub mod tests;
@@ -128,13 +131,14 @@ pub fn count_bins(program: &Program, options: &Options) -> Result<Option<Vec<(i6
     with_route(program, &urns, options, |route| route.bins().ok())
 }
 
-/// Whether a program of two bins can come to the second, if a second or two are enough to tell.
+/// Whether a program of two bins can come to the second, if a second or two are enough to tell. It is asked as a
+/// scenario is read, which starts no thread.
 pub fn can_hold(program: &Program) -> Option<bool> {
     let reductions = Reductions::default();
     let options = Options::default();
     let plans = Plan::all(program, &Urns::new(program, &reductions, options.watch()).ok()?);
-    let endings =
-        Race::new(program, &reductions, &plans, options.most_bytes(), options.watch()).run(MOST_WORK / 30.0);
+    let mut race = Race::new(program, &reductions, &plans, options.most_bytes(), options.watch());
+    let endings = crew::alone(|| race.run(MOST_WORK / 30.0));
     Some(endings.ok()?.bins().any(|(bin, count)| bin == 1 && !count.is_zero()))
 }
 

@@ -8,12 +8,20 @@ use crate::program::{Node, Program};
 
 /// Class orders to try, besides the plain one.
 const MOST_ORDERS: usize = 3;
+/// With fewer, it does not pay to count spare positions.
+const MANY_HANDS: usize = if cfg!(test) { 3 } else { 6 };
+/// Where a partial deal counts them.
+pub const SPARE_SLOT: usize = 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
 pub enum Unfolding {
     /// Each class in turn, to all hands. Nothing about the deck need be remembered.
     #[strum(to_string = "class by class")]
     Classes,
+    /// The same for single cards, but as a position is filled, those before it move up. Whichever it was, what is left to do may
+    /// then be the same: after the highest card, the inversions among the others are those of a shorter deal.
+    #[strum(to_string = "class by class, closing the gaps")]
+    Gaps,
     /// Each hand in turn, class by class. A hand that is complete is soon forgotten.
     #[strum(to_string = "hand by hand")]
     Hands,
@@ -24,6 +32,16 @@ pub enum Unfolding {
     /// otherwise are put right afterwards. So the cards that it does not name need not be remembered.
     #[strum(to_string = "card by card, with inclusion and exclusion")]
     Exceptions,
+}
+
+impl Unfolding {
+    pub fn is_by_class(self) -> bool {
+        matches!(self, Self::Classes | Self::Gaps)
+    }
+
+    fn spares(self, urn: &Urn) -> bool {
+        self.is_by_class() && urn.hands.len() >= MANY_HANDS
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -42,6 +60,11 @@ pub enum Step {
         hand: usize,
         face: usize,
     },
+    /// Decides the same for the positions that nothing reads any more.
+    Spare {
+        urn: usize,
+        face: usize,
+    },
     Roll {
         digit: usize,
     },
@@ -56,7 +79,7 @@ pub struct Plan {
     pub urns: Urns,
     pub steps: Vec<Step>,
     /// Where in a partial deal each urn has its numbers: the positions skipped, then the cards left of each class.
-    /// By class, the one number is the cards left of the class at hand.
+    /// By class, they are the cards left of the class at hand, and the spare positions.
     pub starts: Vec<usize>,
     pub undealt_len: usize,
 }
@@ -73,15 +96,22 @@ impl Plan {
                 .all(|known| known.all.iter().zip(&sorted.all).any(|(a, b)| a.classes != b.classes));
             orders.extend((is_new && (order.is_none() || orders.len() < MOST_ORDERS)).then_some(sorted));
         }
-        let has_hands = urns.all.iter().any(|urn| urn.hands.len() < urn.positions.len());
+        let has_hands = !urns.all.iter().all(Urn::has_no_hand);
         // Otherwise dealing by hand is much the same as one of the others.
         let suits_hands =
             urns.all.iter().any(|urn| urn.hands.len() > 1 && urn.hands.iter().any(|hand| hand.len() > 2));
+        // Gaps close only in rules that treat all pairs of positions alike.
+        let reads_all_pairs = urns.all.iter().any(|urn| {
+            urn.has_no_hand()
+                && urn.hands.len() >= MANY_HANDS
+                && 2 * program.nodes.len() >= urn.hands.len().pow(2)
+        });
         let mut plans = Vec::new();
         for urns in &orders {
             plans.extend(Self::new(Unfolding::Classes, urns));
             plans.extend(suits_hands.then(|| Self::new(Unfolding::Hands, urns)).flatten());
         }
+        plans.extend(reads_all_pairs.then(|| Self::new(Unfolding::Gaps, &orders[0])).flatten());
         let by_card = Self::new(Unfolding::Cards, urns).expect("it suits any deal");
         plans.insert(if has_hands { plans.len().min(2) } else { 0 }, by_card);
         plans
@@ -94,13 +124,15 @@ impl Plan {
         let mut turns = Vec::new();
         let first_read = |digits: &[usize]| digits.iter().filter_map(|&digit| urns.first_reads[digit]).min();
         for (urn, own) in urns.all.iter().enumerate() {
+            let has_spares = unfolding.spares(own);
             let shares = |hands: std::ops::Range<usize>| {
-                Vec::from_iter(
-                    (0..own.faces())
-                        .flat_map(|face| hands.clone().map(move |hand| Step::Share { urn, hand, face })),
-                )
+                let of_face = |face| {
+                    let spare = has_spares.then_some(Step::Spare { urn, face });
+                    spare.into_iter().chain(hands.clone().map(move |hand| Step::Share { urn, hand, face }))
+                };
+                Vec::from_iter((0..own.faces()).flat_map(of_face))
             };
-            if unfolding == Unfolding::Classes {
+            if unfolding.is_by_class() {
                 own.hands.iter().try_fold(1_u64, |ways, hand| ways.checked_mul(hand.len() as u64 + 1))?;
                 turns.push((first_read(&own.positions), shares(0..own.hands.len())));
                 continue;
@@ -124,8 +156,8 @@ impl Plan {
         turns.sort_by_key(|&(first_read, _)| first_read);
         let steps = turns.into_iter().flat_map(|(_, steps)| steps).collect();
         let plan =
-            Self { unfolding, urns: urns.clone(), steps, starts: vec![0; urns.all.len()], undealt_len: 1 };
-        Some(if unfolding == Unfolding::Classes { plan } else { plan.with_undealt() })
+            Self { unfolding, urns: urns.clone(), steps, starts: vec![0; urns.all.len()], undealt_len: 2 };
+        Some(if unfolding.is_by_class() { plan } else { plan.with_undealt() })
     }
 
     /// Opens each urn before its first step and closes it after its last. Those not open at once share room.
@@ -162,6 +194,20 @@ impl Plan {
         (self.unfolding == Unfolding::Exceptions).then(|| program.space.size().bit_len() / 64 + 1)
     }
 
+    pub fn has_spares(&self, urn: usize) -> bool {
+        self.unfolding.spares(self.urn(urn))
+    }
+
+    /// Spare positions are one hand.
+    pub fn largest_hand(&self) -> usize {
+        let hands = self
+            .urns
+            .all
+            .iter()
+            .flat_map(|urn| urn.hands.iter().chain(self.unfolding.spares(urn).then_some(&urn.positions)));
+        hands.map(Vec::len).max().unwrap_or(0)
+    }
+
     pub fn urn(&self, urn: usize) -> &Urn {
         &self.urns.all[urn]
     }
@@ -169,7 +215,7 @@ impl Plan {
     /// How many ways a partial deal can go on in `step`, roughly.
     pub fn branches(&self, step: Step, program: &Program) -> f64 {
         match step {
-            Step::Open { .. } | Step::Close { .. } => 0.5,
+            Step::Open { .. } | Step::Close { .. } | Step::Spare { .. } => 0.5,
             Step::Draw { urn, .. } => self.urn(urn).faces() as f64,
             Step::Share { urn, hand, face } => {
                 let (urn, size) = (self.urn(urn), self.urn(urn).hands[hand].len());

@@ -1,6 +1,6 @@
 //! The ways in which `exact` saves work. None changes a count, so tests switch each off and compare.
 
-use std::sync::atomic::AtomicU8;
+use std::sync::atomic::AtomicU16;
 use std::sync::atomic::Ordering::Relaxed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
@@ -11,6 +11,8 @@ pub enum Reduction {
     Dice,
     /// A position that the rest of the rules does not read is not dealt.
     Skipping,
+    /// Class by class, such positions are only counted.
+    Sparing,
     /// Classes that the rest of the rules cannot tell apart are pooled.
     Pooling,
     /// Of classes that may change places, only how many cards each has left is kept.
@@ -25,9 +27,9 @@ pub enum Reduction {
 
 #[derive(Debug, Default)]
 pub struct Reductions {
-    off: u8,
+    off: u16,
     /// Noted only in tests.
-    fired: AtomicU8,
+    fired: AtomicU16,
 }
 
 impl Reductions {

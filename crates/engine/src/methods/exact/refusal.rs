@@ -1,6 +1,6 @@
 //! Why `exact` gives up on a question, and what to run instead.
 
-use super::budget::MOST_WORK;
+use super::budget::seconds_of;
 use super::race::Setback;
 use super::routes::Obstacle;
 use super::steps::Breadth;
@@ -20,16 +20,21 @@ pub fn too_large(
     options: &Options,
 ) -> Diagnostic {
     let Setback { breadth: Breadth { deals, residuals }, lacks_memory, forecast } = setback;
-    let forecast = visit.map_or(forecast, |(_, work)| work.min(forecast));
     let subject = scenario.questions[question]
         .name
         .as_ref()
         .map_or("these rules tell".into(), |name| format!("`{name}` tells"));
-    let limit = match lacks_memory {
-        false => {
-            format!("it forecasts {} on one thread, and is allowed {}", time_of(forecast), allowance(options))
+    let memory = format!("its memory limit of {} MB", options.most_bytes() >> 20);
+    let limit = match forecast {
+        Some(work) => {
+            let within = if lacks_memory { format!(" within {memory}") } else { String::new() };
+            format!(
+                "it forecasts {} on one thread{within}, and is allowed {}",
+                time_of(work),
+                allowance(options)
+            )
         }
-        true => format!("they outgrow its memory limit of {} MB", options.most_bytes() >> 20),
+        None => format!("they outgrow {memory}"),
     };
     let cause = match deals > 8 * residuals {
         true => {
@@ -74,8 +79,8 @@ pub fn past_limits(unsolved: Unsolved, states: usize, options: &Options) -> Stri
 }
 
 fn time_of(work: f64) -> String {
-    match 60.0 * work / MOST_WORK {
-        seconds @ ..1e11 => format!("about {}", rough_time(seconds)),
+    match seconds_of(work) {
+        seconds @ ..1e11 => format!("{} or more", rough_time(seconds)),
         _ => "thousands of years".into(),
     }
 }

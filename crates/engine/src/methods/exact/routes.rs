@@ -6,7 +6,7 @@
 use dashu_int::UBig;
 
 use super::attempt::Endings;
-use super::budget::{MOST_WORK, most_work};
+use super::budget::{DOUBT, MOST_WORK, most_work};
 use super::formulas::Formula;
 use super::kernel::{self, Visit};
 use super::plan::Plan;
@@ -14,7 +14,7 @@ use super::race::{Race, Setback};
 use super::reductions::Reductions;
 use super::table::CardTable;
 use super::urns::Urns;
-use super::{parts, respelling};
+use super::{parts, pinning, respelling};
 use crate::methods::enumerate::HandGroups;
 use crate::program::Program;
 use deckmath_backend::{Options, Terms};
@@ -116,8 +116,12 @@ fn in_words(route: Route<'_>) -> (String, Result<Vec<(i64, UBig)>, Obstacle>) {
 
 /// With the same chances, and how it came about.
 pub fn simpler(program: &Program) -> Option<(&'static str, Program)> {
-    match parts::as_dice(program) {
-        Some(dice) => Some(("a repeated part was solved once", respelling::respelt(&dice).unwrap_or(dice))),
+    let smaller = || match parts::as_dice(program) {
+        Some(dice) => Some(("a repeated part was solved once", dice)),
+        None => Some(("one deck was left unshuffled", pinning::pinned(program)?)),
+    };
+    match smaller() {
+        Some((how, smaller)) => Some((how, respelling::respelt(&smaller).unwrap_or(smaller))),
         None => Some(("some tests were respelt", respelling::respelt(program)?)),
     }
 }
@@ -137,9 +141,11 @@ fn beside_kernels<'a>(
     let visit = Visit::new(program, &plain, &groups);
     let mut kernels = Vec::from_iter(table.iter().map(Kernel::Table).chain(visit.iter().map(Kernel::Visit)));
     kernels.sort_by(|a, b| a.work().total_cmp(&b.work()));
-    for kernel in kernels.into_iter().filter(|kernel| kernel.work() <= most_work) {
+    let (within_reach, beyond) =
+        kernels.split_at(kernels.partition_point(|kernel| kernel.work() <= DOUBT * most_work));
+    for kernel in within_reach {
         if kernel.work() > least_race
-            && let Ok(endings) = race.run(kernel.work())
+            && let Ok(endings) = race.run(kernel.work().min(most_work))
         {
             return Ok(Route::Merged(endings.into()));
         }
@@ -153,12 +159,14 @@ fn beside_kernels<'a>(
             return Ok(route);
         }
     }
-    match race.run_to_the_limit(most_work) {
+    match race.run_to_the_limit(most_work, options.has_fallback()) {
         Ok(endings) => Ok(Route::Merged(endings.into())),
         Err(_) => watch.check().map(|()| {
+            let forecasts =
+                race.setback.forecast.into_iter().chain(beyond.first().map(|kernel| kernel.work()));
             Route::Refused(Obstacle {
-                setback: race.setback,
-                visit: visit.map(|visit| (visit.hands(), visit.work)),
+                setback: Setback { forecast: forecasts.reduce(f64::min), ..race.setback },
+                visit: visit.as_ref().map(|visit| (visit.hands(), visit.work)),
             })
         }),
     }

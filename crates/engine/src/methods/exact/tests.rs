@@ -170,6 +170,62 @@ fn parts_and_other_spellings_are_found() {
 }
 
 #[test]
+fn a_deck_is_pinned_only_where_its_order_cannot_matter() {
+    let pairs = |test: &str, last: u8| format!("count({test} over 1..{last})");
+    for (deal, outcome, is_pinned) in [
+        ("deck 1..4\ndraw 4, 4", pairs("card == card[pos + 4]", 4), true),
+        ("deck 1..2 times 2\ndraw 4, 4", pairs("card > card[pos + 4]", 4), true),
+        ("deck 1, 1, 2\ndraw 3, 3, 3", pairs("card + card[pos + 3] == card[7 + pos % 3] + 1", 3), true),
+        ("deck 1..5\ndraw 3, 3", "count(card == card[4] or card == card[pos + 3] over 1..3)".into(), true),
+        ("deck 1..5\ndraw 3, 3", pairs("card < card[pos + 3]", 3), false),
+        ("deck 1..3 times 2\ndraw 3, 3", pairs("card == card[pos + 3]", 3), false),
+        ("deck 1..2 times 2\ndraw 4, 4", pairs("card == card[pos + 4]", 3), false),
+        (
+            "deck 1..2 times 2\ndraw 4, 4",
+            "sum(if card == card[pos + 4] then pos else 0 over 1..4)".into(),
+            false,
+        ),
+        ("deck 1..4\ndraw 4, 4", pairs("card == card[pos + 4]", 4) + " + card[1] + card[5]", false),
+    ] {
+        let scenario: Scenario = format!("{deal}\noutcome {outcome}").parse().unwrap();
+        let pinned = pinning::pinned(&Program::first(&scenario));
+        assert_eq!(pinned.is_some(), is_pinned, "{deal}: {outcome}");
+        pinned.inspect(|pinned| {
+            assert_bins(&scenario, pinned, count_bins(pinned, &Options::default()).unwrap().unwrap())
+        });
+    }
+}
+
+/// The first two have a forecast far over their work at some point.
+#[test]
+fn what_can_be_finished_within_the_limit_is_not_refused() {
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let duels = "count(highest(card, n over 1..10) > highest(card, n over 11..20) for n in 1..10)";
+    for rules in [
+        &format!("deck 1..12\ndraw 1 times 20\noutcome {duels}"),
+        "deck 1..13 times 8\ndraw 100\noutcome any(sum(card over 1..n) == 30 for n in 1..100)",
+        "deck 1..11\ndraw 11\noutcome count(card + 1 == card[pos + 1] over 1..10)",
+        "deck standard times 2\ndeal h 5\noutcome poker_class(h)",
+    ] {
+        let (program, watch) = (Program::first(&rules.parse::<Scenario>().unwrap()), &Watch::default());
+        let reductions = Reductions::default();
+        let plans = Plan::all(&program, &Urns::new(&program, &reductions, watch).unwrap());
+        let race = || Race::new(&program, &reductions, &plans, usize::MAX, watch);
+        let mut unlimited = race();
+        let Endings { graph, plan, .. } = one_thread.install(|| unlimited.run(f64::MAX)).unwrap();
+        assert!(
+            one_thread.install(|| race().run_to_the_limit(1.1 * unlimited.spent, false)).is_ok(),
+            "{rules}"
+        );
+
+        let budget = budget::Budget { work: u64::MAX, bytes: usize::MAX, watch };
+        let least =
+            survey::least_work(&program, &reductions, plan, 100.0 * graph.work as f64, budget).unwrap();
+        assert!((0.02..1.0).contains(&(least / graph.work as f64)), "{least} of {}: {rules}", graph.work);
+    }
+}
+
+#[test]
 fn formulas_equal_the_reference() {
     for deal in [
         "deck 1..5\ndraw 1 times 6",

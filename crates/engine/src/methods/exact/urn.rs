@@ -11,7 +11,7 @@ pub struct Urn {
     pub replaces: bool,
     /// In rising order, as are the positions of each hand.
     pub positions: Vec<usize>,
-    /// The positions again, in groups whose order no rule reads.
+    /// The positions again, in groups whose order no rule reads, by their first.
     pub hands: Vec<Vec<usize>>,
 }
 
@@ -27,11 +27,20 @@ impl Urn {
         self.positions.binary_search(&position).is_ok()
     }
 
+    /// Whether the order of any two positions matters.
+    pub fn has_no_hand(&self) -> bool {
+        self.hands.len() == self.positions.len()
+    }
+
     pub fn faces(&self) -> usize {
         self.classes.len() * self.sides
     }
 
     pub fn cards(&self) -> usize {
         self.classes.iter().map(|class| usize::from(class.cards)).sum()
+    }
+
+    pub fn cards_after(&self, class: usize) -> usize {
+        self.classes[class + 1..].iter().map(|class| usize::from(class.cards)).sum()
     }
 }

@@ -62,6 +62,7 @@ impl Urns {
                 false => urn.hands.extend(hand.into_iter().map(|position| vec![position])),
             }
         }
+        all.iter_mut().for_each(|urn| urn.hands.sort_unstable());
         let drawn = |urn: &Urn| {
             let cards = urn.cards();
             let sides = urn.sides;

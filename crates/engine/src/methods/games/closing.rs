@@ -62,7 +62,7 @@ impl Closer for LastDraw<'_> {
         let Some((program, lowest, fate)) = lower(&reduced.flow, state, layer, cards, next) else {
             return Ok(None);
         };
-        let quietly = self.options.with_watch(self.options.watch().silent());
+        let quietly = self.options.with_watch(self.options.watch().silent()).with_fallback();
         let Some(bins) = exact::count_bins(&program, &quietly).map_err(|_| Unsolved::Watch)? else {
             return Ok(None);
         };

@@ -13,7 +13,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use self::outlet::Intake;
 pub use self::outlet::Outlet;
 use super::budget::{Budget, Overrun};
-use super::crew::{self, Stretches};
+use super::crew::{self, Portions};
 
 /// Each thread should have this many ways to go on, or it costs more than it saves.
 const WAYS_FOR_A_THREAD: f64 = if cfg!(test) { 20.0 } else { 3_000.0 };
@@ -39,9 +39,12 @@ impl Shape {
     }
 }
 
+#[derive(Clone)]
 pub struct Frontier {
     shape: Shape,
     buckets: Vec<Vec<u64>>,
+    /// How many partial deals the last step made, before any merged.
+    ways_to_it: u64,
 }
 
 /// The residual that a partial deal goes on to, and what it adds to its constant.
@@ -69,7 +72,7 @@ impl Frontier {
     /// With nothing dealt: residual 0, in one way.
     pub fn start(undealt_len: usize) -> Self {
         let shape = Shape { key: 1 + undealt_len.div_ceil(4), limbs: 1 };
-        Self { shape, buckets: vec![[vec![0; shape.key], vec![1]].concat()] }
+        Self { shape, buckets: vec![[vec![0; shape.key], vec![1]].concat()], ways_to_it: 1 }
     }
 
     pub fn len(&self) -> usize {
@@ -78,6 +81,17 @@ impl Frontier {
 
     pub fn bytes(&self) -> usize {
         self.len() * self.shape.bytes()
+    }
+
+    pub fn ways_to_it(&self) -> u64 {
+        self.ways_to_it
+    }
+
+    /// The work of one way to go on, were there so many partial `deals`. More miss the cache more often.
+    pub fn cost_of_a_way(&self, deals: usize) -> u64 {
+        let Shape { key, limbs } = self.shape;
+        let size = (deals.saturating_mul(self.shape.bytes()) >> 18).clamp(1, 1 << 12).ilog2();
+        (15 + 4 * key + 2 * limbs) as u64 + 4 * u64::from(size)
     }
 
     /// Each residual, its undealt cards, constant and count.
@@ -110,7 +124,7 @@ impl Frontier {
         });
         let gone;
         (self.buckets, gone) = halves.unzip();
-        Self { shape: self.shape, buckets: gone }
+        Self { buckets: gone, ..*self }
     }
 
     /// What `go_on` makes of each partial deal, with counts of so many `limbs`, and the work that took.
@@ -128,10 +142,9 @@ impl Frontier {
         let intake = Intake::new(shape, self.len(), threads);
         let chunk = (WAYS_BETWEEN_LOOKS / branches).ceil() as usize * from.words();
         let mut chunks = Vec::from_iter(self.buckets.iter().flat_map(|bucket| bucket.chunks(chunk)));
-        let chunks = Stretches::new(&mut chunks, threads);
-        let work = AtomicU64::new(0);
-        // Larger frontiers miss the cache more often.
-        let cost = (15 + 4 * shape.key + 2 * limbs + 4 * (self.bytes() >> 18).max(1).ilog2() as usize) as u64;
+        let chunks = Portions::new(&mut chunks, threads);
+        let ways = AtomicU64::new(0);
+        let cost = self.cost_of_a_way(self.len());
         crew::each(0..threads, |thread, _| {
             let mut outlet = Outlet::new(&intake, thread);
             let mut scratch = vec![0_u64; 2 * (from.key - 1)];
@@ -148,12 +161,13 @@ impl Frontier {
                         &mut outlet,
                     );
                 }
-                let done = std::mem::take(&mut outlet.made) * cost;
-                budget.check(work.fetch_add(done, Relaxed) + done, intake.bytes())?;
+                let made = std::mem::take(&mut outlet.made);
+                budget.check((ways.fetch_add(made, Relaxed) + made) * cost, intake.bytes())?;
             }
             outlet.flush();
             Ok(())
         })?;
-        Ok((Self { shape, buckets: intake.into_buckets() }, work.into_inner() + 1000))
+        let ways_to_it = ways.into_inner();
+        Ok((Self { shape, buckets: intake.into_buckets(), ways_to_it }, ways_to_it * cost + 1000))
     }
 }

@@ -173,6 +173,11 @@ impl<'a> Graph<'a> {
         Interval::new(value.offset.saturating_add(reach.min(0)), value.offset.saturating_add(reach.max(0)))
     }
 
+    /// False only if `value` reads none of these `positions`.
+    pub fn may_read(&self, value: Value, positions: &[usize]) -> bool {
+        positions.iter().any(|&position| self.term(value.node).reads() & input_bit(position) != 0)
+    }
+
     pub fn bytes(&self) -> usize {
         self.store.bytes() + self.compared.capacity() * 56 + self.derived.capacity() * 72
     }

@@ -9,7 +9,7 @@ use crossbeam_utils::CachePadded;
 
 use super::{Graph, Operation, READS_OPEN, TermId, Value, input_bit};
 use crate::methods::exact::budget::{Budget, Overrun, WORK_BETWEEN_LOOKS};
-use crate::methods::exact::crew::{self, Stretches};
+use crate::methods::exact::crew::{self, Portions};
 
 /// A pass wakes one more thread for each time that it expects this much work.
 const WORK_FOR_A_THREAD: u64 = if cfg!(test) { 200 } else { 25_000 };
@@ -25,6 +25,8 @@ pub enum Change<'a> {
         positions: &'a [usize],
         face: usize,
     },
+    /// The card at each of these positions, which are in rising order, goes to the next. The last is no longer read.
+    MovesUp(&'a [usize]),
     Rolls {
         digit: usize,
         value: u64,
@@ -39,12 +41,12 @@ pub struct Pass<'a, 'b> {
     /// The bits of the inputs that change.
     inputs: u64,
     /// Chains are too long to recurse on.
-    pending: Vec<Pending>,
+    pending: Vec<Unfinished>,
     operands: Vec<Value>,
 }
 
 /// A node that is being rewritten.
-struct Pending {
+struct Unfinished {
     node: TermId,
     /// Where its new operands start.
     start: usize,
@@ -101,11 +103,11 @@ impl<'b> Graph<'b> {
         threads: usize,
         budget: Budget<'_>,
     ) -> Result<(), Overrun> {
-        let stretches = Stretches::new(residuals, threads);
+        let portions = Portions::new(residuals, threads);
         let work = AtomicU64::new(0);
         let before = std::mem::take(&mut self.work);
         let mut finished = Ok(());
-        while finished.is_ok() && !stretches.is_empty() {
+        while finished.is_ok() && !portions.is_empty() {
             self.store.make_room();
             let mut others = Vec::from_iter((1..threads).map(|_| CachePadded::new(self.share())));
             let graphs = [&mut *self].into_iter().chain(others.iter_mut().map(|other| &mut **other));
@@ -116,7 +118,7 @@ impl<'b> Graph<'b> {
                     budget.check(work.fetch_add(own, Relaxed) + own, graph.bytes())
                 };
                 while !pass.graph.store.is_crowded()
-                    && let Some(piece) = stretches.next(thread)
+                    && let Some(piece) = portions.next(thread)
                 {
                     for residual in piece {
                         *residual = pass.apply(*residual);
@@ -137,7 +139,7 @@ impl<'a, 'b> Pass<'a, 'b> {
     fn new(graph: &'a mut Graph<'b>, change: Change<'a>) -> Self {
         let inputs = match change {
             Change::Shows { position: digit, .. } | Change::Rolls { digit, .. } => input_bit(digit),
-            Change::Excludes { positions, .. } => {
+            Change::Excludes { positions, .. } | Change::MovesUp(positions) => {
                 positions.iter().fold(0, |bits, &position| bits | input_bit(position))
             }
             Change::Sets(_) => READS_OPEN,
@@ -150,7 +152,7 @@ impl<'a, 'b> Pass<'a, 'b> {
         if let Some(known) = self.known(value) {
             return known;
         }
-        let mut top = Pending { node: value.node, start: 0, has_changed: false };
+        let mut top = Unfinished { node: value.node, start: 0, has_changed: false };
         loop {
             match self.advance(&mut top) {
                 Ok(new) => {
@@ -162,7 +164,7 @@ impl<'a, 'b> Pass<'a, 'b> {
                     top = below;
                 }
                 Err(node) => {
-                    let operand = Pending { node, start: self.operands.len(), has_changed: false };
+                    let operand = Unfinished { node, start: self.operands.len(), has_changed: false };
                     self.pending.push(std::mem::replace(&mut top, operand));
                 }
             }
@@ -180,7 +182,7 @@ impl<'a, 'b> Pass<'a, 'b> {
 
     /// The new value of the operation of a node, or else an operand to rewrite first.
     #[inline]
-    fn advance(&mut self, Pending { node, start, has_changed }: &mut Pending) -> Result<Value, TermId> {
+    fn advance(&mut self, Unfinished { node, start, has_changed }: &mut Unfinished) -> Result<Value, TermId> {
         let (node, start) = (*node, *start);
         let store = &self.graph.store;
         let term = store.term(node);
@@ -213,6 +215,11 @@ impl<'a, 'b> Pass<'a, 'b> {
                 if positions.binary_search(&(position as usize)).is_ok() =>
             {
                 self.graph.without_face(node, face)
+            }
+            (Operation::Card(position), Change::MovesUp(positions), &[table])
+                if let Ok(place) = positions.binary_search(&(position as usize)) =>
+            {
+                self.graph.card_at(positions[place + 1] as u32, table.node)
             }
             (Operation::Roll(own), Change::Rolls { digit, value }, _) if own as usize == digit => {
                 Value::constant(value as i64)

@@ -39,8 +39,15 @@ impl Graph<'_> {
     }
 
     fn card_of(&mut self, position: u32, FaceTable { faces, lowest }: FaceTable) -> Value {
-        let range = Interval::new(0, self.term(faces).highest());
-        self.intern(Operation::Card(position), &[Value::of(faces)], range).plus(lowest)
+        self.card_at(position, faces).plus(lowest)
+    }
+
+    pub(super) fn card_at(&mut self, position: u32, table: TermId) -> Value {
+        self.intern(
+            Operation::Card(position),
+            &[Value::of(table)],
+            Interval::new(0, self.term(table).highest()),
+        )
     }
 
     /// Its position and its table, if `node` is a card.

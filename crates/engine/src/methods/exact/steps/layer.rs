@@ -18,6 +18,7 @@ pub struct Residual {
 }
 
 /// All partial deals after some step.
+#[derive(Clone)]
 pub struct Layer {
     pub residuals: Vec<Residual>,
     pub frontier: Frontier,

@@ -1,9 +1,11 @@
 //! One step of a plan, in two halves. First each residual is rewritten for each way to go on, which makes
-//! a table of transitions. Then every partial deal follows that table, which is only arithmetic, on all threads.
+//! a table of transitions. Then every partial deal follows that table, which is only arithmetic.
 
 mod draw;
 mod layer;
 mod share;
+mod sharing;
+mod spare;
 mod stepper;
 
 pub use self::layer::{Breadth, Layer, NextResiduals, Residual};
@@ -19,6 +21,7 @@ impl Stepper<'_> {
             Step::Open { urn } => self.open(graph, &mut known[urn], urn),
             Step::Draw { urn, position } => self.draw(graph, &mut known[urn], urn, position),
             Step::Share { urn, hand, face } => self.share(graph, &mut known[urn], urn, hand, face),
+            Step::Spare { urn, face } => self.spare(graph, urn, face),
             Step::Roll { digit } => self.roll(graph, digit),
             Step::Close { urn } => self.close(graph, urn),
         }

@@ -4,8 +4,8 @@ use std::convert::Infallible;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{BLOCK, KEY_HEAD, Link, Search, Store};
-use crate::methods::exact::crew::{self, Stretches};
+use super::{BLOCK, KEY_HEAD, Link, Probe, Store};
+use crate::methods::exact::crew::{self, Portions};
 use crate::methods::exact::hash;
 use crate::methods::exact::residual::value::{TermId, Value};
 
@@ -39,11 +39,11 @@ impl Store {
         let renumbered = |node: TermId| TermId::from_raw(marks[Self::seat(node)].node.load(Relaxed));
 
         let terms = needed.len();
-        let stretches = Stretches::new(&mut needed, threads);
+        let portions = Portions::new(&mut needed, threads);
         let Ok(()) = crew::each(0..threads, |thread, _| {
             let mut key = Vec::new();
             let mut kept = kept.share();
-            for &mut (node, _) in std::iter::from_fn(|| stretches.next(thread)).flatten() {
+            for &mut (node, _) in std::iter::from_fn(|| portions.next(thread)).flatten() {
                 let term = self.term(node);
                 key.clear();
                 key.extend(term.key());
@@ -52,8 +52,8 @@ impl Store {
                 }
                 let new = renumbered(node);
                 kept.term(new).write(&key, term.facts());
-                let search = Search { hash: hash::of_words(&key) as u32, is_it: |_| false, written: || new };
-                kept.unreported += usize::from(kept.look_up(&key, &search).1);
+                let probe = Probe { hash: hash::of_words(&key) as u32, is_it: |_| false, written: || new };
+                kept.unreported += usize::from(kept.look_up(&key, &probe).1);
             }
             Ok::<_, Infallible>(())
         });
@@ -65,7 +65,7 @@ impl Store {
     /// For each seat.
     fn mark(&self, roots: &mut [&mut Value], threads: usize) -> Vec<Mark> {
         let marks = bytemuck::zeroed_vec::<Mark>(self.seats());
-        let stretches = Stretches::new(roots, threads);
+        let portions = Portions::new(roots, threads);
         let Ok(()) = crew::each(0..threads, |thread, _| {
             let mut pending = Vec::new();
             let reach = |node: TermId, pending: &mut Vec<TermId>| {
@@ -75,7 +75,7 @@ impl Store {
                     pending.push(node);
                 }
             };
-            while let Some(roots) = stretches.next(thread) {
+            while let Some(roots) = portions.next(thread) {
                 roots.iter().for_each(|root| reach(root.node, &mut pending));
                 while let Some(node) = pending.pop() {
                     let term = self.term(node);

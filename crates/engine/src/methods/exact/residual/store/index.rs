@@ -14,7 +14,7 @@ const MOST_PROBES: usize = 128;
 const EMPTY: u64 = 0;
 
 /// For the term that `is_it`, or else for a place for the one that is `written`. That is asked for before each try to add it.
-pub struct Search<I, W> {
+pub struct Probe<I, W> {
     pub hash: u32,
     pub is_it: I,
     pub written: W,
@@ -24,7 +24,7 @@ fn term_in(entry: u64) -> TermId {
     TermId::from_raw_unchecked(entry as u32)
 }
 
-impl<I: Fn(TermId) -> bool, W: Fn() -> TermId> Search<I, W> {
+impl<I: Fn(TermId) -> bool, W: Fn() -> TermId> Probe<I, W> {
     /// `None` if another term has that slot.
     #[inline(always)]
     pub fn at(&self, slot: &AtomicU64) -> Option<TermId> {
@@ -69,11 +69,11 @@ impl Index {
     }
 
     #[inline]
-    pub fn find_or_add(&self, search: &Search<impl Fn(TermId) -> bool, impl Fn() -> TermId>) -> TermId {
+    pub fn find_or_add(&self, probe: &Probe<impl Fn(TermId) -> bool, impl Fn() -> TermId>) -> TermId {
         let mut table = self;
         loop {
-            let slots = &table.slots[table.first_slot(search.hash)..][..MOST_PROBES];
-            if let Some(found) = slots.iter().find_map(|slot| search.at(slot)) {
+            let slots = &table.slots[table.first_slot(probe.hash)..][..MOST_PROBES];
+            if let Some(found) = slots.iter().find_map(|slot| probe.at(slot)) {
                 return found;
             }
             table = table.overflow.get_or_init(|| Self::with_room_for(2 * table.room()).into());
@@ -98,7 +98,7 @@ impl Index {
         let mut probes = self.slots[first..][..MOST_PROBES].iter_mut().map(AtomicU64::get_mut);
         match probes.find(|slot| **slot == EMPTY) {
             Some(slot) => *slot = entry,
-            None => _ = self.find_or_add(&Search { hash, is_it: |_| false, written: || term_in(entry) }),
+            None => _ = self.find_or_add(&Probe { hash, is_it: |_| false, written: || term_in(entry) }),
         }
     }
 }
@@ -112,7 +112,7 @@ fn threads_agree_on_each_term_even_past_the_room() {
         Vec::from_iter((1..=KEYS).map(|key| {
             let hash = (key / 2).wrapping_mul(0x9e37_79b9);
             let is_it = |term: TermId| term.raw() / 8 == key;
-            index.find_or_add(&Search { hash, is_it, written: || TermId::from_raw(8 * key + thread) })
+            index.find_or_add(&Probe { hash, is_it, written: || TermId::from_raw(8 * key + thread) })
         }))
     };
     let found = std::thread::scope(|scope| {

@@ -17,7 +17,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use self::arena::Arena;
-use self::index::{Index, Search};
+use self::index::{Index, Probe};
 pub use self::term::{Facts, Link, Numbers, Term};
 use self::term::{HEAD, KEY_HEAD, key_head, latest_operand};
 use super::operation::Operation;
@@ -138,9 +138,9 @@ impl Store {
             self.term(new).write(key, facts(self));
             new
         };
-        let search =
-            Search { hash: hash::of_words(key) as u32, is_it: |own| self.term(own).has_key(key), written };
-        let (found, is_indexed) = self.look_up(key, &search);
+        let probe =
+            Probe { hash: hash::of_words(key) as u32, is_it: |own| self.term(own).has_key(key), written };
+        let (found, is_indexed) = self.look_up(key, &probe);
         if found == new {
             self.block.start += size as u32;
             self.unreported += usize::from(is_indexed);
@@ -153,11 +153,11 @@ impl Store {
     fn look_up(
         &self,
         key: &[u64],
-        search: &Search<impl Fn(TermId) -> bool, impl Fn() -> TermId>,
+        probe: &Probe<impl Fn(TermId) -> bool, impl Fn() -> TermId>,
     ) -> (TermId, bool) {
-        match search.at(self.term(latest_operand(key)).parent()) {
+        match probe.at(self.term(latest_operand(key)).parent()) {
             Some(found) => (found, false),
-            None => (self.shared.index.find_or_add(search), true),
+            None => (self.shared.index.find_or_add(probe), true),
         }
     }
 

@@ -17,6 +17,10 @@
 //! B keeps its layer while it waits, and goes on from there if A slips behind. Work is counted and never timed, so
 //! a busy machine does not sway the race.
 
+mod limit;
+
+use web_time::Instant;
+
 use super::attempt::{Attempt, Endings};
 use super::budget::{Budget, Overrun};
 use super::crew;
@@ -30,10 +34,8 @@ use deckmath_base::Watch;
 const HEAD_START: f64 = 400_000.0;
 /// Below this forecast, trying another plan would cost more than it could save.
 const SHORT: f64 = 5e6;
-/// Early forecasts are wild, so a plan is given up on one of at most this many times the work behind it.
-const TRUST_TO_GIVE_UP: f64 = 250.0;
-/// A forecast can be this many times too high, so the last word goes to one that is further over the limit.
-const DOUBT: f64 = 8.0;
+/// Early forecasts are wild, so a plan is doubted on one of at most this many times the work behind it.
+const TRUST_TO_DOUBT: f64 = 250.0;
 /// It waits for a rival only on one of this many. Some plans swell early and then level off.
 const TRUST_TO_WAIT: f64 = 50.0;
 /// How much of the work that is done is written off. The rest counts, so that a forecast that keeps slipping loses
@@ -59,7 +61,8 @@ pub struct Race<'a> {
     most_bytes: usize,
     progress: f64,
     /// By all plans together.
-    spent: f64,
+    pub spent: f64,
+    started: Instant,
     pub setback: Setback,
 }
 
@@ -68,8 +71,8 @@ pub struct Race<'a> {
 pub struct Setback {
     pub breadth: Breadth,
     pub lacks_memory: bool,
-    /// The least work that any plan expects, once all have been given up.
-    pub forecast: f64,
+    /// The least work that was expected of any plan that was given up for its work.
+    pub forecast: Option<f64>,
 }
 
 struct Runner<'a> {
@@ -79,15 +82,21 @@ struct Runner<'a> {
     assumed: f64,
     /// What its next step is taken to cost at least, if that ran out of work.
     retry: f64,
+    /// What it is sure to take, once it has been surveyed.
+    least: Option<f64>,
 }
 
 impl Runner<'_> {
     fn cost(&self) -> f64 {
-        self.cost_trusting(TRUST_TO_GIVE_UP)
+        self.cost_trusting(TRUST_TO_DOUBT)
     }
 
     fn forecast(&self) -> f64 {
-        self.attempt.as_ref().map_or(self.assumed, Attempt::forecast).max(self.retry)
+        self.attempt
+            .as_ref()
+            .map_or(self.assumed, Attempt::forecast)
+            .max(self.retry)
+            .max(self.least.unwrap_or(0.0))
     }
 
     /// The runner with the lowest goes next.
@@ -133,6 +142,7 @@ impl<'a> Race<'a> {
             attempt: None,
             assumed: f64::from(place) * HEAD_START,
             retry: 0.0,
+            least: None,
         };
         let runners = (0_u32..).zip(plans).map(runner).collect();
         Self {
@@ -143,6 +153,7 @@ impl<'a> Race<'a> {
             most_bytes,
             progress: 0.0,
             spent: 0.0,
+            started: Instant::now(),
             setback: Setback::default(),
         }
     }
@@ -159,44 +170,28 @@ impl<'a> Race<'a> {
     /// `None` once so much has been `spent`.
     fn run_until(&mut self, most_work: f64, spent: f64) -> Result<Option<Endings<'a>>, Overrun> {
         loop {
-            self.runners.sort_by(|a, b| a.rank(most_work).total_cmp(&b.rank(most_work)));
-            let leader = self.runners.first_mut().ok_or(Overrun::Memory)?;
-            if leader.cost() > most_work {
-                return Err(Overrun::Work);
+            if let Some(endings) = self.line_up(most_work)? {
+                return Ok(Some(endings));
             }
-            if let Some(attempt) = leader.attempt.take_if(|attempt| attempt.is_finished()) {
-                return Ok(Some(attempt.finish()));
+            if self.runners[0].cost() > most_work {
+                return Err(Overrun::Work);
             }
             if self.spent >= spent {
                 return Ok(None);
             }
-            self.take_turn(most_work)?;
+            self.take_turn(most_work, most_work)?;
         }
     }
 
-    /// The same, but a plan whose forecast is not far over `most_work` goes on until that has really been spent.
-    pub fn run_to_the_limit(&mut self, most_work: f64) -> Result<Endings<'a>, Overrun> {
-        loop {
-            match self.run(most_work) {
-                Err(Overrun::Work) => self.runners.sort_by(|a, b| a.forecast().total_cmp(&b.forecast())),
-                ended => return ended,
-            }
-            let forecast = self.runners[0].forecast();
-            if forecast > DOUBT * most_work || self.spent >= most_work {
-                self.setback.forecast = forecast.max(self.spent);
-                return Err(Overrun::Work);
-            }
-            self.take_turn(most_work - self.spent)?;
-            if let Some(attempt) =
-                self.runners.first_mut().and_then(|own| own.attempt.take_if(|own| own.is_finished()))
-            {
-                return Ok(attempt.finish());
-            }
-        }
+    /// Puts the leader first, and gives its endings if it has finished. Plans that cost over `most_work` come last.
+    fn line_up(&mut self, most_work: f64) -> Result<Option<Endings<'a>>, Overrun> {
+        self.runners.sort_by(|a, b| a.rank(most_work).total_cmp(&b.rank(most_work)));
+        let leader = self.runners.first_mut().ok_or(Overrun::Memory)?;
+        Ok(leader.attempt.take_if(|attempt| attempt.is_finished()).map(Attempt::finish))
     }
 
-    /// Fails only if the watch does.
-    fn take_turn(&mut self, most_work: f64) -> Result<(), Overrun> {
+    /// Of at most `most_now`, in a race for `most_work`. It fails only if the watch does.
+    fn take_turn(&mut self, most_work: f64, most_now: f64) -> Result<(), Overrun> {
         let (leader, others) = self.runners.split_first_mut().expect("there is a leader");
         let rival = others.first().map_or(most_work, |next| next.rank(most_work)).min(most_work);
         for other in others.iter_mut() {
@@ -213,11 +208,11 @@ impl<'a> Race<'a> {
         }
         let forecast = attempt.forecast();
         let done = attempt.work() as f64;
-        let work = allowance(forecast, done, rival).min(most_work.max(HEAD_START));
+        let work = allowance(forecast, done, rival).min(most_now.max(HEAD_START));
         let bytes = self.most_bytes.saturating_sub(held);
         let stepped = attempt.advance(Budget { work: work as u64, bytes, watch: self.watch });
         let lacks_memory = stepped == Err(Overrun::Memory) || attempt.has_halved();
-        self.setback = Setback { breadth: attempt.breadth(), lacks_memory, forecast: 0.0 };
+        self.setback = Setback { breadth: attempt.breadth(), lacks_memory, ..self.setback };
         self.spent += attempt.work() as f64 - done;
 
         match stepped {
