@@ -2,6 +2,9 @@
 //!
 //! The glue must come from the very version of wasm-bindgen that the engine uses. As a library it does, by the
 //! lock file, and nobody has to install it.
+//!
+//! Functions keep their names, by which `npm run pack-engine` then sorts them. The instances of a generic function so lie side by
+//! side, where gzip sees that they are alike.
 
 use std::error::Error;
 use std::path::Path;
@@ -29,7 +32,6 @@ fn main() -> Result<(), Box<dyn Error>> {
         .out_name("engine")
         .web(true)?
         .typescript(true)
-        .remove_name_section(true)
         .generate(web.join("generated"))?;
     Ok(())
 }
