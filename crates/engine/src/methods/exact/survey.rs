@@ -1,6 +1,6 @@
 //! Finds the least that a plan will take, without following it.
 //!
-//! A forecast can be far too high, so it is no ground to refuse on. This counts partial deals as one counts fish in a lake. Two
+//! A forecast can be far too high, so it is poor ground to refuse on. This counts partial deals as one counts fish in a lake. Two
 //! samples go through the steps, each thinned out at random as it grows. If they have `a` and `b` partial deals, of which `c` are in both,
 //! the whole layer has about `a · b / c`. That some deals are likelier to be caught than others only makes `c` larger (by
 //! Cauchy and Schwarz), so the figure errs on the low side. Ten thousand in each sample can so vouch for tens of millions.

@@ -8,9 +8,6 @@ use std::hint::black_box;
 use super::Shape;
 use crate::methods::exact::{hash, limbs};
 
-/// Fewer slots than this stay in the cache.
-const WORTH_FETCHING: usize = 1 << 13;
-
 pub struct Bucket {
     shape: Shape,
     pub deals: Vec<u64>,
@@ -44,9 +41,6 @@ impl Bucket {
 
     /// Brings into the cache what adding deals with these `hashes` will read.
     pub fn fetch(&self, hashes: impl Iterator<Item = u64> + Clone) {
-        if self.slots.len() < WORTH_FETCHING {
-            return;
-        }
         let mask = self.slots.len() - 1;
         black_box(hashes.clone().fold(0, |all, hash| all ^ self.slots[hash as usize & mask]));
         let ends = |place: usize| {

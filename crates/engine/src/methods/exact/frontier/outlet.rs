@@ -13,6 +13,8 @@ use crate::methods::exact::{crew, limbs};
 const BATCH_WORDS: usize = 1 << 14;
 /// So many partial deals are fetched at once.
 const FETCHED: usize = 64;
+/// A layer of fewer bytes mostly stays in the cache.
+const WORTH_FETCHING: usize = 4 << 20;
 
 /// Where the outlets of all threads lead.
 pub struct Intake {
@@ -128,11 +130,14 @@ impl<'a> Outlet<'a> {
         let Intake { shape, buckets, deals, .. } = self.intake;
         // Threads start at different buckets, so that they do not queue behind each other.
         let first = self.thread * 37;
+        let is_large = self.intake.bytes() > WORTH_FETCHING;
         let mut added = 0;
         for number in (first..first + buckets.len()).map(|number| number % buckets.len()) {
             let mut bucket = crew::lock(&buckets[number]);
             for some in self.sorted[number].chunks(FETCHED) {
-                bucket.fetch(some.iter().map(|&(_, hash)| hash));
+                if is_large {
+                    bucket.fetch(some.iter().map(|&(_, hash)| hash));
+                }
                 for &(place, hash) in some {
                     added += usize::from(bucket.add(&self.batch[place..][..shape.words()], hash));
                 }

@@ -29,6 +29,8 @@ type Cards = u128;
 
 /// What a thread may remember of the inner seats: 128 MiB.
 const MOST_PLANES: usize = 1 << 18;
+/// So many ways to fill the seats would take days, so the hands of further seats are not worth listing.
+const MOST_FILLINGS: f64 = 1e13;
 
 pub struct CardTable {
     /// Without statistics, and without the requirements that the seats have settled.
@@ -69,7 +71,12 @@ impl CardTable {
         };
         let pile = space.pile(board[0]);
         let mut requirements = program.requirements();
-        let seats = hands.into_iter().map(|hand| Seat::new(program, &[hand], &mut requirements));
+        let mut fillings = 1.0;
+        let seats = hands.into_iter().map(|hand| {
+            let seat = Seat::new(program, &[hand], &mut requirements)?;
+            fillings *= seat.len() as f64;
+            (fillings < MOST_FILLINGS).then_some(seat)
+        });
         let Some(mut seats) = seats.collect::<Option<Vec<_>>>() else { return Ok(None) };
         seats.sort_by_key(|seat| std::cmp::Reverse(seat.len()));
         requirements.retain(|requirement| seats.iter().any(|seat| seat.settles(requirement)));
