@@ -38,7 +38,7 @@ struct Toll {
     rewriting: f64,
 }
 
-/// No more than the work of `plan`. It may be far less, if that is well over what is `sought`.
+/// A low estimate of the work of `plan`. It may be far too low, most of all where that is well over what is `sought`.
 pub fn least_work(
     program: &Program,
     reductions: &Reductions,

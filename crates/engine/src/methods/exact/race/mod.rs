@@ -15,7 +15,7 @@
 //! 4…     A      55, 58, finished     60 is below 200
 //! ```
 //! B keeps its layer while it waits, and goes on from there if A slips behind. Work is counted and never timed, so
-//! a busy machine does not sway the race.
+//! on one thread the same plan always wins. Several may do a little of the same work twice, which can tip a close race.
 
 mod limit;
 
@@ -82,7 +82,7 @@ struct Runner<'a> {
     assumed: f64,
     /// What its next step is taken to cost at least, if that ran out of work.
     retry: f64,
-    /// What it is sure to take, once it has been surveyed.
+    /// The least that it takes, by a survey, once there has been one.
     least: Option<f64>,
 }
 

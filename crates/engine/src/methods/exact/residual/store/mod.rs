@@ -135,6 +135,8 @@ impl Store {
         }
         let new = TermId::from_raw_unchecked(self.block.start);
         let written = || {
+            // A term that another thread added first may have been left here.
+            self.term(new).wipe();
             self.term(new).write(key, facts(self));
             new
         };
@@ -186,5 +188,25 @@ impl Store {
 impl Drop for Store {
     fn drop(&mut self) {
         self.shared.indexed.fetch_add(self.unreported, Relaxed);
+    }
+}
+
+#[test]
+fn a_term_that_another_thread_added_first_leaves_no_trace() {
+    let mut store = Store::with_room_for(0);
+    let rival = std::cell::RefCell::new(store.share());
+    let table = |store: &mut Store, facts: &dyn Fn(&Store) -> Facts| {
+        store.intern(Operation::Faces(40), &[], &[1; 40], facts)
+    };
+    // The facts are asked for between the look at a slot and the try to fill it.
+    let overtaken = |_: &Store| {
+        table(&mut rival.borrow_mut(), &|_| Facts::default());
+        Facts::default()
+    };
+    let (_, is_new) = table(&mut store, &overtaken);
+    assert!(!is_new);
+    for digit in 0..4 {
+        let (roll, _) = store.intern(Operation::Roll(digit), &[], &[], |_| Facts::default());
+        assert!(store.term(roll).became(1).is_none() && store.term(roll).parent().load(Relaxed) == 0);
     }
 }

@@ -121,6 +121,13 @@ impl<'a> Term<'a> {
         SHAPE + key.len()
     }
 
+    /// Empties its slot and its note.
+    #[inline]
+    pub fn wipe(self) {
+        self.head[..READS].iter().for_each(|word| word.store(0, Relaxed));
+    }
+
+    /// All but those.
     #[inline]
     pub fn write(self, key: &[u64], Facts { base, highest, reads }: Facts) {
         let head = [reads, base as u64, highest as u64, key[0], key[1]];
